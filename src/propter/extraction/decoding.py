@@ -1,0 +1,41 @@
+"""From the network's logits to triggers, phrases and link scores."""
+
+import numpy as np
+
+from propter.extraction.runtime import Floats
+from propter.extraction.windows import Indices
+
+OUTSIDE, BEGINS, CONTINUES = range(3)
+
+
+def decode_triggers(tags: Floats, sentences: Indices, threshold: float) -> tuple[Indices, Floats]:
+    """Each trigger's first and last word, and its probability."""
+    weights = np.exp(tags - tags.max(axis=1, keepdims=True))
+    inside = 1 - weights[:, OUTSIDE] / weights.sum(axis=1)
+    triggers: list[list[int]] = []
+    for word in np.flatnonzero(inside >= threshold).tolist():
+        follows = (
+            triggers and triggers[-1][1] == word - 1 and sentences[word] == sentences[word - 1]
+        )
+        if follows and tags[word, CONTINUES] > tags[word, BEGINS]:
+            triggers[-1][1] = word
+        else:
+            triggers.append([word, word])
+    ranges = np.array(triggers, dtype=np.int64).reshape(-1, 2)
+    return ranges, inside[ranges[:, 0]]
+
+
+def decode_phrases(phrases: Floats, triggers: Indices) -> Indices:
+    """Each phrase's first and last word."""
+    ranges: Indices = triggers + phrases.argmax(axis=2) * np.array([-1, 1])
+    return ranges
+
+
+def link_scores(links: Floats, calibration: tuple[float, float]) -> list[float]:
+    """The probability that a pair is linked, and in its likelier direction."""
+    logits = links.astype(np.float64)
+    log_probability = -np.logaddexp(0, -logits[:, 0]) - np.logaddexp(0, -np.abs(logits[:, 1]))
+    log_odds = log_probability - np.log(np.maximum(-np.expm1(log_probability), 1e-12))
+    slope, intercept = calibration
+    scores: list[float] = np.exp(-np.logaddexp(0, -slope * log_odds - intercept)).round(4).tolist()
+    return scores

@@ -1,0 +1,43 @@
+"""An ordered, lazy map over threads."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_TASKS_AHEAD = 4
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def ordered_map(
+    work: Callable[[Task], Result], tasks: Iterable[Task], workers: int
+) -> Iterator[Result]:
+    """Like `map`, reading a few tasks ahead. If `tasks` fails, earlier results still come first."""
+    if workers == 1:
+        yield from map(work, tasks)
+        return
+    pending: deque[Future[Result]] = deque()
+    remaining = iter(tasks)
+    failure = None
+    with ThreadPoolExecutor(workers) as pool:
+        while True:
+            try:
+                pending.append(pool.submit(work, next(remaining)))
+            except StopIteration:
+                break
+            except Exception as error:
+                failure = error
+                break
+            while pending and (pending[0].done() or len(pending) >= _TASKS_AHEAD * workers):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    if failure:
+        raise failure

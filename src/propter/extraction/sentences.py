@@ -1,0 +1,51 @@
+"""Sentence boundaries, as offsets into the text as given."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+import sentencex
+
+from propter.document import Document, Span
+
+# Only a blank line or a list item ends a block, so a hard-wrapped sentence stays whole.
+_BLOCK_BREAK = re.compile(r"\n[^\S\n]*\n|\r\r|[\u2029\f]|\n(?=[ \t]*[-*•][ \t]+[A-Z])")
+_LINE_BREAK = re.compile(r"[\n\r\v\x85\u2028]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def sentences_of(document: Document) -> list[Span]:
+    """The document's own sentence boundaries if it has them, or else those found in its text."""
+    return document.sentences or split_sentences(document.text)
+
+
+def split_sentences(text: str) -> list[Span]:
+    """Spans without the white space around them, in order."""
+    spans = []
+    for offset, block in _blocks(text):
+        flat = _LINE_BREAK.sub(" ", without_surrogates(block))
+        for found in sentencex.get_sentence_boundaries("en", flat):
+            sentence = flat[found["start_index"] : found["end_index"]]
+            if length := len(sentence.strip()):
+                start = offset + found["start_index"] + len(sentence) - len(sentence.lstrip())
+                spans.append((start, start + length))
+    return spans
+
+
+def sentence_index(sentences: Sequence[Span], offset: int) -> int:
+    """The sentence that holds `offset`; between two sentences, the earlier."""
+    return max(0, bisect_right(sentences, offset, key=lambda span: span[0]) - 1)
+
+
+def without_surrogates(text: str) -> str:
+    """Text of the same length that compiled libraries accept."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def _blocks(text: str) -> Iterator[tuple[int, str]]:
+    start = 0
+    for gap in _BLOCK_BREAK.finditer(text):
+        if gap.start() > start:
+            yield start, text[start : gap.start()]
+        start = gap.end()
+    yield start, text[start:]

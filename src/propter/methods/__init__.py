@@ -1,0 +1,1 @@
+"""Neural methods. Importing any module here needs the `train` extra."""
