@@ -1,0 +1,1 @@
+"""Thin layers that put the extractor into other systems. Each needs its own extra."""
