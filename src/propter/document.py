@@ -112,6 +112,12 @@ class Document:
                 raise InputError(f"the sentence at {start}-{end} overlaps the one before it")
             previous_end = end
 
+    def _repr_html_(self) -> str:
+        """The text with arcs from cause to effect, for notebooks."""
+        from propter.report.arcs import arcs_html
+
+        return arcs_html(self)
+
     def _validate_span(self, what: str, start: int, end: int) -> None:
         if not 0 <= start < end <= len(self.text):
             raise InputError(
