@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from propter.cli.options import Json, Model, Threshold
+from propter.cli.options import Json, Model, Read, Threshold, reads_labelled_data
 
 if TYPE_CHECKING:
     from propter.scoring import Scores
 
 
+@reads_labelled_data
 def evaluate(
-    gold: Annotated[Path, typer.Argument(metavar="GOLD", help="Labelled JSON Lines.")],
+    read: Read,
+    gold: Annotated[Path, typer.Argument(metavar="GOLD", help="Labelled JSON Lines or an export.")],
     model: Model = None,
     predictions: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Score these results instead of a model.")
@@ -35,7 +37,7 @@ def evaluate(
 
     if model and predictions:
         raise InputError("give --model or --predictions, not both")
-    labelled = list(read_jsonl(gold))
+    labelled = read(gold)
     if predictions:
         scores = evaluate_predictions(labelled, read_jsonl(predictions), threshold=threshold)
     else:

@@ -5,9 +5,15 @@ from typing import Annotated
 
 import typer
 
+from propter.cli.options import Read, reads_labelled_data
 
+
+@reads_labelled_data
 def train(
-    data: Annotated[list[Path], typer.Argument(metavar="DATA...", help="Labelled JSON Lines.")],
+    read: Read,
+    data: Annotated[
+        list[Path], typer.Argument(metavar="DATA...", help="Labelled JSON Lines or exports.")
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
     method: Annotated[str, typer.Option(help="The method to train.")] = "one-pass",
     encoder: Annotated[
@@ -28,13 +34,12 @@ def train(
     ] = None,
 ) -> None:
     """Train a model. Run the same command again to resume a run that was killed."""
-    from propter.formats.jsonl import read_jsonl
     from propter.progress import say
     from propter.training import api
     from propter.training.settings import Source
 
     def sources(paths: list[Path]) -> list[Source]:
-        return [Source(path.name, list(read_jsonl(path))) for path in paths]
+        return [Source(path.name, read(path)) for path in paths]
 
     named = {"encoder": encoder, "base": model, "epochs": epochs, "seed": seed}
     settings = {name: value for name, value in named.items() if value is not None}

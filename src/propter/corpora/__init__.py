@@ -15,6 +15,7 @@ from propter.document import Document
 from propter.errors import InputError, located
 from propter.formats.annotations.labels import Guidelines
 from propter.formats.jsonl import read_jsonl
+from propter.progress import say
 
 READERS: dict[str, Callable[[Path], Iterator[Document]]] = {
     "jsonl": read_jsonl,
@@ -48,6 +49,8 @@ def read_corpus(
     if format in TOOLS:
         documents = read_export(path, format, guidelines)
     else:
+        if guidelines != Guidelines():
+            say(f"{path} is read as it is: the label options are for {', '.join(TOOLS)}")
         documents = list(READERS[format](path))
     if not documents:
         raise InputError(f"{path}: found no {format} documents")

@@ -33,7 +33,7 @@ def read_export(path: Path, tool: str, guidelines: Guidelines) -> list[Document]
     with located(path):
         documents = interpreter.documents(markups)
     say(f"{path}: {len(documents):,} {tool} document{'s' * (len(documents) != 1)}")
-    covered = documents[0].annotation if documents else None
+    covered = interpreter.covered if documents else None
     for line in summary(interpreter.labels, omitted, covered):
         say(f"  {line}")
     return documents
@@ -104,15 +104,16 @@ def _read_json(
 def _records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each object of an array or of JSON Lines, with its place for messages."""
     for file, content in corpus_files(path, *_JSON_FILES):
-        with reading(file, "JSON in UTF-8"):
-            for number, record in enumerate(_json_values(content.decode("utf-8-sig")), 1):
+        with reading(file, "valid JSON"):
+            text = content.decode(json.detect_encoding(content))
+            for number, record in enumerate(_json_values(text), 1):
                 if not isinstance(record, dict):
                     raise InputError(f"record {number} is not a JSON object")
                 yield f"{file}, record {number}", record
 
 
 def _json_values(text: str) -> Iterator[object]:
-    decoder, position = json.JSONDecoder(), 0
+    decoder, position = json.JSONDecoder(parse_constant=lambda _: None), 0
     while following := _NOT_BLANK.search(text, position):
         try:
             value, position = decoder.raw_decode(text, following.start())

@@ -21,23 +21,18 @@ class Interpreter:
         self.guidelines = guidelines
         self.omitted = omitted
         self.labels: dict[Meaning, Counter[str]] = {meaning: Counter() for meaning in Meaning}
+        self.covered = Annotation()
 
     def documents(self, markups: Sequence[Markup]) -> list[Document]:
         self._settle_unlabelled({r.label for markup in markups for r in markup.relations})
         drafts = [self._draft(part) for markup in markups for part in self._parts(markup)]
         documents = [document for document, _ in drafts]
-        covered = Annotation(
+        self.covered = Annotation(
             events=self.guidelines.events or events_covered(documents),
             pairs=self.guidelines.pairs or pairs_covered(documents),
         )
         for document, pairs in drafts:
-            negatives = {(a.id, b.id): None for a, b in pairs[Meaning.NOT_CAUSAL] if a != b}
-            document.annotation = replace(
-                covered,
-                # An unmapped label may well be causal, so its pair must not be learned as "no".
-                spans=spans_covered(document, [tail for _, tail in pairs[Meaning.UNMAPPED]]),
-                negatives=() if covered.pairs == "all" else tuple(negatives),
-            )
+            document.annotation = _annotation(document, pairs, self.covered)
         return documents
 
     def _settle_unlabelled(self, labels: set[str]) -> None:
@@ -76,14 +71,39 @@ class Interpreter:
 
     def _events(self, markup: Markup) -> Iterator[tuple[str, Event]]:
         """Regions on the same words, as when one is both a Cause and an Effect, are one event."""
-        by_span: dict[Span, Event] = {}
+        by_words: dict[object, Event] = {}
         for name, region in markup.regions.items():
             if not self.guidelines.is_event(region.label):
                 self.omitted[f"spans labelled {region.label!r}"] += 1
             elif event := _event(name, markup.text, region):
-                yield name, by_span.setdefault((event.start, event.end), event)
+                yield name, by_words.setdefault((event.start, event.end, event.phrase), event)
             else:
                 self.omitted["blank spans"] += 1
+
+
+def _annotation(document: Document, pairs: _Pairs, covered: Annotation) -> Annotation:
+    """An unmapped label may well be causal, so its pair must stay undecided.
+
+    Leaving one end out of the annotated spans does that, unless links need both ends.
+    """
+    links = [(link.cause, link.effect) for link in document.links]
+    settled = set(map(frozenset, (*links, *pairs[Meaning.NOT_CAUSAL])))
+    linked = {end for pair in links for end in pair}
+    doubtful = [
+        next((end for end in reversed(pair) if end not in linked), None)
+        for pair in pairs[Meaning.UNMAPPED]
+        if frozenset(pair) not in settled
+    ]
+    if None in doubtful and covered.pairs != "none":
+        covered, doubtful = replace(covered, pairs="listed"), []
+    causal = set(map(frozenset, links))
+    negatives = {
+        (head.id, tail.id): None
+        for head, tail in pairs[Meaning.NOT_CAUSAL]
+        if covered.pairs != "all" and head != tail and frozenset((head, tail)) not in causal
+    }
+    spans = spans_covered(document, [event for event in doubtful if event])
+    return replace(covered, spans=spans, negatives=tuple(negatives))
 
 
 def _event(name: str, text: str, region: Region) -> Event | None:

@@ -1,0 +1,1 @@
+"""The HTTP service behind `propter serve`. See docs/serve.md."""
