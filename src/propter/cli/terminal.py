@@ -9,14 +9,14 @@ from rich.text import Text
 
 from propter.document import Document, Event, Link
 from propter.extraction.sentences import sentence_index, sentences_of
+from propter.formats.plain import blanked
 
 _CAUSE, _EFFECT, _BOTH, _UNLINKED = "bold yellow", "bold cyan", "bold magenta", "underline"
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
     """One line that cannot steer the terminal."""
-    return re.sub(r"\s+", " ", _UNPRINTABLE.sub(" ", text))
+    return re.sub(r"\s+", " ", blanked(text))
 
 
 def show(documents: Iterable[Document]) -> None:

@@ -8,7 +8,10 @@ from typing import Any
 import msgspec
 
 from propter.document import Annotation, Document, Event, Link, Phrase, Span
-from propter.errors import InputError, located
+from propter.errors import InputError
+from propter.formats.encoding import STANDARD_INPUT, open_text
+from propter.formats.limits import bounded_lines
+from propter.formats.meta import PAGE_STARTS, SOURCE, set_aside
 from propter.formats.output import replacing
 
 
@@ -46,15 +49,37 @@ class _Record(msgspec.Struct, kw_only=True, omit_defaults=True):
     annotation: Annotation | None = None
 
 
+class _Result(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    """A line as propter writes it, whose events decode straight into their final form."""
+
+    id: str | int | None = None
+    text: str
+    events: list[Event]
+    links: list[_Link]
+    meta: dict[str, Any] | None = None
+    sentences: list[Span] | None = None
+    annotation: Annotation | None = None
+
+
+_RESULT = msgspec.json.Decoder(_Result)
+
+
 def from_record(fields: object) -> Document:
     """Build a checked document from one decoded JSON object. Unknown fields join `meta`."""
     try:
         record = msgspec.convert(fields, _Record)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(str(error)) from error
     assert isinstance(fields, dict)
     extras = {key: value for key, value in fields.items() if key not in _Record.__struct_fields__}
+    if extras:
+        meta = record.meta or {}
+        record.meta = set_aside(extras, {SOURCE, PAGE_STARTS, *meta}) | meta
     events = [_event(record.text, item, index) for index, item in enumerate(record.events or ())]
+    return _document(record, events)
+
+
+def _document(record: _Record | _Result, events: list[Event]) -> Document:
     by_id = {event.id: event for event in events}
     try:
         links = [
@@ -68,7 +93,7 @@ def from_record(fields: object) -> Document:
         id=record.id,
         events=events,
         links=links,
-        meta=extras | (record.meta or {}),
+        meta=record.meta or {},
         sentences=record.sentences,
         annotation=record.annotation,
         events_given=record.events is not None,
@@ -123,27 +148,44 @@ def encode_line(document: Document) -> bytes:
     return line.encode("utf-8", "backslashreplace")
 
 
-def parse_lines(lines: Iterable[str], name: object) -> Iterator[Document]:
-    """Read documents lazily. Errors say `name` and the line."""
+def decode_json(text: str | bytes) -> Any:
+    """Plain values. NaN and Infinity, which JSON lacks but Python writes, become None."""
+    try:
+        return json.loads(text, parse_constant=lambda _: None)
+    except json.JSONDecodeError as error:
+        place = (
+            f"line {error.lineno}" if error.doc.strip().count("\n") else f"column {error.pos + 1}"
+        )
+        raise InputError(f"not valid JSON: {error.msg.removesuffix(' at')} at {place}") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid JSON: {error}") from error
+
+
+def decode_line(line: str | bytes) -> Document:
+    try:
+        result = _RESULT.decode(line)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):  # not as propter writes it
+        return from_record(decode_json(line))
+    return _document(result, result.events)
+
+
+def numbered_lines(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each line that is not blank, after its place. Joined files leave byte-order marks inside."""
     for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        with located(f"{name}, line {number}"):
-            try:
-                fields = json.loads(line)
-            except (ValueError, RecursionError) as error:
-                raise InputError(f"not valid JSON: {getattr(error, 'msg', error)}") from error
-            document = from_record(fields)
-        yield document
+        if (line := line.removeprefix("\ufeff")) and not line.isspace():
+            yield f"line {number}", line
 
 
 def read_jsonl(path: str | Path) -> Iterator[Document]:
-    """Read a JSON Lines file lazily."""
+    """Read a JSON Lines file lazily. Errors say the file and the line."""
+    name, place = "standard input" if path == STANDARD_INPUT else path, ""
     try:
-        with open(path, encoding="utf-8-sig") as lines:
-            yield from parse_lines(lines, path)
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path}: not UTF-8 text ({error.reason})") from error
+        with open_text(path) as stream:
+            for place, line in numbered_lines(bounded_lines(stream)):
+                document, place = decode_line(line), ""
+                yield document
+    except InputError as error:
+        raise InputError(f"{name}{place and ', '}{place}: {error}") from error
 
 
 def write_jsonl(documents: Iterable[Document], path: str | Path) -> None:
