@@ -17,7 +17,7 @@ from propter.report.routes import End, Route, routes_of
 _TEXT_HEIGHT, _LEVEL_HEIGHT, _HEADROOM, _LANE_WIDTH, _WIDEST_MARGIN = 24, 7, 6, 7, 140  # pixels
 _LEGEND = (
     '<p><mark class="cause">cause</mark> → <mark class="effect">effect</mark> '
-    '<mark class="cause effect">both</mark> <mark>other event</mark></p>'
+    '<mark class="cause effect">both</mark></p>'
 )
 
 

@@ -1,0 +1,5 @@
+"""`propter effects`."""
+
+from propter.cli.question import question
+
+effects = question("effects", "List the effects of an event, with the sentences that say so.")

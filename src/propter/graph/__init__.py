@@ -1,0 +1,1 @@
+"""Results merged into a graph, and questions about it. Start at `causal.build_graph`."""
