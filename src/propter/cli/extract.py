@@ -54,6 +54,7 @@ def extract(
     ] = False,
 ) -> None:
     """Find events and causal links. Shows them in a terminal, and otherwise writes JSON Lines."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # ONNX Runtime reads this on import
     from propter.extraction.locating import model_folder
     from propter.formats.destination import Destination
     from propter.formats.encoding import STANDARD_INPUT

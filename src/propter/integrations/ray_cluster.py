@@ -13,7 +13,8 @@ from tempfile import TemporaryDirectory
 from propter.errors import PropterError, needs_extra
 
 _LOOPBACK = re.compile(r"(localhost|127\.[\d.]+|\[?::1\]?):\d+")
-_NO_STATISTICS = {"RAY_USAGE_STATS_ENABLED": "0"}
+# With statistics off, a head node may still report that they are off, unless it has nowhere to.
+_NO_STATISTICS = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_USAGE_STATS_REPORT_URL": "nowhere"}
 # Despite its name this works on Linux too. Ray then takes 127.0.0.1 for its own address, where it
 # would otherwise open a socket towards 8.8.8.8 to learn one, and listen on that.
 _LOOPBACK_ONLY = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
@@ -44,7 +45,8 @@ def connected(address: str | None, cpus: int) -> Iterator[None]:
             options = {"include_dashboard": False, "num_cpus": cpus}
         elif _LOOPBACK.fullmatch(address):
             variables = _NO_STATISTICS | _LOOPBACK_ONLY
-        with _environment(variables), _session(address, options):
+        quiet = {"RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal")}
+        with _environment(variables | quiet), _session(address, options):
             yield
 
 

@@ -1,6 +1,7 @@
 """Extraction on Ray Data. The driver reads and writes, so nodes need no shared disk."""
 
 import logging
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -13,7 +14,6 @@ from propter.errors import PropterError, needs_extra
 from propter.extraction.parallel import available_cores
 from propter.formats.jsonl import decode_line, encode_line
 from propter.integrations.ray_cluster import connected
-from propter.loading import load
 
 _BLOCK_BYTES = 100_000
 """Seconds of work for one core: little to lose with a worker, and much more than its overhead."""
@@ -32,7 +32,10 @@ class Worker:
     """One process, which loads the model once."""
 
     def __init__(self, model_files: Any, job: Job) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # ONNX Runtime reads this on import
         import ray
+
+        from propter.loading import load
 
         self.job = job
         self.folder = TemporaryDirectory(prefix="propter-")

@@ -67,6 +67,10 @@ def _fit(lines: Sequence[str], dialect: Dialect, wanted: str | None) -> tuple[bo
     index = header_index(rows, wanted)
     header = rows[index]
     known = {plain_name(wanted)} if wanted else TEXT_NAMES
+    is_named = not known.isdisjoint(map(plain_name, header))
+    is_spaced = len(header) > 1 and f"{dialect[0]} ".join(header) in "".join(lines)
+    if index and is_spaced and not is_named:  # a sentence with commas, under a column's name
+        return False, False, 0
     agreeing = sum(len(cells) == len(header) for cells in rows[index:])
     share = agreeing / (len(parsed) - index)
-    return not known.isdisjoint(map(plain_name, header)), len(header) > 1 and share > 0.5, share
+    return is_named, len(header) > 1 and share > 0.5, share

@@ -26,6 +26,6 @@ def as_object(value: object) -> dict[str, Any] | InputError:
 
 def _parsed(line: str) -> dict[str, Any] | InputError:
     try:
-        return as_object(decode_json(line))
+        return as_object(decode_json(line.rstrip()))
     except InputError as error:
         return error

@@ -25,8 +25,9 @@ def read(source: Source) -> Items:
         for sheet in workbook.sheets_metadata:
             if sheet.visible != SheetVisibleEnum.Visible or sheet.typ != SheetTypeEnum.WorkSheet:
                 continue
+            cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
             try:
-                for item in _read_sheet(workbook.get_sheet_by_name(sheet.name), source):
+                for item in _read_sheet(cells, source):
                     has_text = True
                     yield item
             except NoTextError as error:
