@@ -28,7 +28,7 @@ def read(path, **options):
 def test_a_page_gives_its_article_and_not_its_menus(tmp_path, encoding):
     paragraphs = [f"{STORM} Water stood in street {n} for days, and shops shut." for n in range(6)]
     page = (
-        "<html><body><nav><a href='/'>Home</a><a href='/s'>Subscribe</a></nav><script>ads()</script>"
+        "<html><body><nav><a href='/'>Home</a><a href='/s'>Join</a></nav><script>ads()</script>"
         f"<article><h1>Flood</h1>{''.join(f'<p>{text}</p>' for text in paragraphs)}</article>"
         "<footer>Cookie policy</footer></body></html>"
     )
@@ -40,8 +40,8 @@ def test_a_page_gives_its_article_and_not_its_menus(tmp_path, encoding):
     "page",
     [
         f"<p>{STORM}</p>",
-        f"<html><body><nav><a href='/'>Home</a></nav><p>{STORM}</p><footer>Us</footer></body></html>",
-        f"<html><body><article><p>{STORM.replace(' a ', ' a' + chr(10))}</p></article></body></html>",
+        f"<html><body><nav><a href='/'>Home</a></nav><p>{STORM}</p><footer>Us</footer>",
+        f"<html><body><article><p>{STORM.replace(' a ', ' a' + chr(10))}</p></article>",
     ],
 )
 def test_a_short_page(tmp_path, page):
@@ -134,8 +134,12 @@ def test_parquet_values_become_json(tmp_path):
     (document,) = read(path)
     assert document.text == STORM
     assert document.meta == {
-        **{"at": "2024-05-01T00:00:00", "cost": "1.10", "rate": None, "tags": ["a"]},
-        **{"raw": "/w==", "source": str(path)},
+        "at": "2024-05-01T00:00:00",
+        "cost": "1.10",
+        "rate": None,
+        "tags": ["a"],
+        "raw": "/w==",
+        "source": str(path),
     }
 
 

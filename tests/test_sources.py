@@ -87,7 +87,7 @@ def test_a_table_as_people_save_it(content):
     ]
 
 
-CELLS = st.text(" ab,;\t|\"\n'é.", max_size=30).map(lambda cell: f"x{cell}")
+CELLS = st.text(" ab,;\t|\"\n'é.", max_size=30).map(lambda cell: f"x{cell}".strip())
 
 
 @given(st.lists(st.tuples(CELLS, CELLS), min_size=1), st.sampled_from(",;\t|"))
@@ -126,8 +126,13 @@ def test_no_column_is_lost():
     (document,) = read("a.csv", f",source,input_source,page_starts,n,n,text\n0,a,b,c,d,e,{FIRE}\n")
     assert document.id == "a.csv#1"
     assert document.meta == {
-        **{"column 1": "0", "input_input_source": "a", "input_source": "b"},
-        **{"input_page_starts": "c", "n": "d", "n 6": "e", "source": "a.csv"},
+        "column 1": "0",
+        "input_input_source": "a",
+        "input_source": "b",
+        "input_page_starts": "c",
+        "n": "d",
+        "n 6": "e",
+        "source": "a.csv",
     }
 
 
@@ -155,6 +160,10 @@ def test_bad_rows_are_named_and_the_rest_are_read():
 def test_shapes_of_json(content):
     found = read("a.json", content)
     assert [(d.id, d.text) for d in found] == [("a.json#1", STORM), ("a.json#2", FIRE)]
+
+
+def test_a_list_saved_as_json_lines():
+    assert texts(read("a.jsonl", json.dumps([{"text": STORM}], indent=1))) == [STORM]
 
 
 def test_json_lines_keep_their_own_ids_events_and_source():

@@ -30,7 +30,7 @@ class Destination:
             destination = cls(path, suffix)
         elif is_folder or (prefer_parts and not suffix and not path.exists()):
             destination = cls(path, ".jsonl")
-        elif KINDS.get(suffix, TEXT).module in ("text", "json_file", "json_lines"):
+        elif KINDS.get(suffix, TEXT).module in ("text", "objects"):
             return cls(path)
         else:
             raise InputError(f"extract writes .jsonl or .parquet, not {suffix}; see propter graph")

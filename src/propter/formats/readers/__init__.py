@@ -55,8 +55,8 @@ KINDS = {
         ".csv .tsv": Kind("delimited", None),
         ".xlsx .xlsm .xlsb .xls .ods": Kind("workbook", limits.BINARY_BYTES),
         ".parquet": Kind("parquet", None),
-        ".json": Kind("json_file", limits.JSON_BYTES),
-        ".jsonl .ndjson": Kind("json_lines", None),
+        ".json": Kind("objects", limits.JSON_BYTES),
+        ".jsonl .ndjson": Kind("objects", None),
     }.items()
     for suffix in suffixes.split()
 }

@@ -75,8 +75,12 @@ def _from_object(fields: dict[str, Any], column: str) -> Document | None:
 
 
 def _from_row(fields: dict[str, Any], column: str) -> Document | None:
-    meta = dict(fields)
-    text = meta.pop(column, None)
+    text = fields.get(column)
+    meta = {
+        name: value.strip() if isinstance(value, str) else value
+        for name, value in fields.items()
+        if name != column
+    }
     if text is None or not str(text).strip():
         return None
     own_id = next((value for name, value in meta.items() if name.casefold() == "id"), None)
