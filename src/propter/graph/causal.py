@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -69,6 +70,7 @@ class CausalGraph:
         self.kept = np.flatnonzero(self.ends[:, 0] != self.ends[:, 1])
         self.node_table = Nodes(mentions, documents_of_nodes(mentions, self.ends, self.kept))
         self.groups = edge_groups(mentions, self.ends, self.kept)
+        """The links of each edge."""
 
     def __repr__(self) -> str:
         return f"<CausalGraph: {self.summary()}>"
@@ -108,6 +110,18 @@ class CausalGraph:
             float(self.mentions.score[surest]),
             [self.quoter.evidence(row) for row in rows[:evidence].tolist()],
         )
+
+    def links_at(self, nodes: list[int]) -> Rows:
+        """The links that start or end at any of `nodes`."""
+        rows, bounds = self._links_by_node
+        return np.unique(np.concatenate([rows[bounds[node] : bounds[node + 1]] for node in nodes]))
+
+    @cached_property
+    def _links_by_node(self) -> tuple[Rows, Rows]:
+        ends = self.ends[self.kept].ravel()
+        order = np.argsort(ends)
+        bounds = np.searchsorted(ends[order], np.arange(len(self.mentions.keys) + 1))
+        return self.kept[order // 2], bounds
 
     def why(self, term: str, *, depth: int = 1, top: int = 10, evidence: int = 2) -> "Answer":
         """The `top` causes of the events that `term` names, and theirs, `depth` steps back."""

@@ -2,14 +2,13 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from itertools import pairwise
 from pathlib import PurePath
 
-import numpy as np
-
-from propter.document import Document, Event, Link, Phrase, Span
+from propter.document import Span
 from propter.extraction.sentences import sentence_index, sentences_of
+from propter.formats.meta import PAGE_STARTS, SOURCE
 from propter.formats.plain import blanked
 from propter.graph.mentions import Mentions
 
@@ -59,8 +58,7 @@ class Quoter:
 
     def __init__(self, mentions: Mentions) -> None:
         self._mentions = mentions
-        self._sentences = lru_cache(maxsize=1 << 17)(self._split)
-        self._text = lru_cache(maxsize=64)(lambda number: mentions.sources[number].text)
+        self._sentences = cache(lambda number: sentences_of(mentions.sources[number]))
 
     def evidence(self, row: int) -> Evidence:
         number = int(self._mentions.source[row])
@@ -69,11 +67,11 @@ class Quoter:
         first, second = sorted((cause, effect))
         sentence, offset, later_offset = self._quote(number, first, second)
         shift = {first: offset, second: later_offset}
-        path = source.meta.get("source")
+        path = source.meta.get(SOURCE)
         return Evidence(
             blanked(source.id) if isinstance(source.id, str) else source.id,
             None if path is None else blanked(str(path)),
-            _page(source.meta.get("page_starts"), first[0]),
+            _page(source.meta.get(PAGE_STARTS), first[0]),
             float(self._mentions.score[row]),
             cause,
             effect,
@@ -82,27 +80,9 @@ class Quoter:
             (effect[0] - shift[effect], effect[1] - shift[effect]),
         )
 
-    def excerpt(self, number: int, start: int, end: int) -> Document:
-        """A stretch of a document, with the links that lie inside it."""
-        mentions, text = self._mentions, self._text(number)[start:end]
-        events: dict[Span, Event] = {}
-        links = []
-        bounds = np.array([number, number + 1], dtype=np.int32)
-        for row in range(*np.searchsorted(mentions.source, bounds)):
-            pair = (mentions.events[row, :, 1:] - start).tolist()
-            if all(left >= 0 and right <= len(text) for left, right, *_ in pair):
-                cause, effect = (
-                    events.setdefault((a, b), Event(f"{a}-{b}", a, b, text[a:b], phrase))
-                    for left, right, a, b in pair
-                    for phrase in [Phrase(left, right, text[left:right])]
-                )
-                score, directed = float(mentions.score[row]), bool(mentions.directed[row])
-                links.append(Link(cause, effect, score, directed))
-        return Document(text, mentions.sources[number].id, list(events.values()), links)
-
     def _quote(self, number: int, first: Span, second: Span) -> tuple[str, int, int]:
         """The quotation, and what to take from the offsets of its first and second event."""
-        text = self._text(number)
+        text = self._mentions.sources[number].text
         start, end = self._surroundings(number, first)
         later_start, later_end = self._surroundings(number, second)
         if later_start <= end + len(_GAP):
@@ -117,10 +97,6 @@ class Quoter:
             min(event[0], max(start, event[0] - _CONTEXT)),
             max(event[1], min(end, event[1] + _CONTEXT)),
         )
-
-    def _split(self, number: int) -> list[Span]:
-        given = self._mentions.sources[number].sentences
-        return sentences_of(Document(self._text(number), sentences=given))
 
 
 def _page(starts: object, offset: int) -> int | None:

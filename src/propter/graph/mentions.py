@@ -2,13 +2,12 @@
 
 from array import array
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from propter.document import Document, Event, Span
+from propter.document import Document, Event
 from propter.errors import InputError
 from propter.formats.plain import blanked
 from propter.graph.names import Key, key_of
@@ -19,27 +18,13 @@ Numbers = NDArray[np.int32]
 NAME, START, END, TRIGGER_START, TRIGGER_END = range(5)
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
-    """A document without its events."""
-
-    id: str | int | None
-    encoded: bytes
-    """As UTF-8: one curly quote would double the size of a Python string."""
-    meta: dict[str, Any]
-    sentences: list[Span] | None
-
-    @property
-    def text(self) -> str:
-        return self.encoded.decode("utf-8", "surrogatepass")
-
-
 class Mentions:
     """The links of distinct documents. Each array has a row for each link, in document order."""
 
     def __init__(self, documents: Iterable[Document], merge: Merge, threshold: float) -> None:
         self.merge, self._threshold = merge, threshold
-        self.sources: list[Source] = []
+        self.sources: list[Document] = []
+        """The documents, without their events and links."""
         self.duplicates = 0
         self.names: list[str] = []
         self.keys: dict[Key, int] = {}
@@ -57,17 +42,16 @@ class Mentions:
         self.node_of_name: Numbers = np.asarray(self._nodes)
 
     def _read(self, documents: Iterable[Document]) -> None:
-        texts: set[bytes] = set()
+        texts: set[str] = set()
         extracted = False
         for document in documents:
             extracted = extracted or document.has_events
-            encoded = document.text.encode("utf-8", "surrogatepass")
-            if encoded in texts:
+            if document.text in texts:
                 self.duplicates += 1
                 continue
-            texts.add(encoded)
+            texts.add(document.text)
             self._add_links(document)
-            self.sources.append(Source(document.id, encoded, document.meta, document.sentences))
+            self.sources.append(replace(document, events=[], links=[]))
         if self.sources and not extracted:
             raise InputError("these documents have no events yet: run `propter extract` on them")
 

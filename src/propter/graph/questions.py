@@ -14,7 +14,7 @@ from propter.graph.terms import nodes_named
 if TYPE_CHECKING:
     from propter.graph.causal import CausalGraph
 
-DEEPEST = 50
+DEEPEST = 12
 _BRANCHES = 3  # followed from each event after the first step
 
 
@@ -99,10 +99,8 @@ class Question:
     def _neighbours(self, nodes: list[int]) -> Groups:
         """The links that lead to `nodes`, or from them, grouped by their other end."""
         graph, near = self.graph, int(self.asked == "causes")
-        touches = np.isin(graph.ends, nodes)
-        found = touches[:, near] | (touches[:, 1 - near] & (graph.mentions.directed == 0))
-        rows = np.flatnonzero(found)
-        rows = rows[graph.ends[rows, 0] != graph.ends[rows, 1]]
+        rows = graph.links_at(nodes)
+        rows = rows[np.isin(graph.ends[rows, near], nodes) | (graph.mentions.directed[rows] == 0)]
         others = self._other_ends(rows, nodes)
         return grouped(graph.mentions, rows, others * 2 + graph.mentions.directed[rows])
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from propter.formats.meta import PAGE_STARTS, SOURCE
 from propter.graph.evidence import Evidence
 from propter.graph.mentions import NAME
 
@@ -29,10 +30,10 @@ EDGE_COLUMNS = {
 }
 
 
-def edge_rows(graph: "CausalGraph") -> Iterator[tuple[Any, ...]]:
-    """Each edge with its surest evidence, as `EDGE_COLUMNS`."""
-    for edge in graph.edges(evidence=1):
-        cells = _evidence_cells(edge.evidence[0])
+def edge_rows(graph: "CausalGraph", evidence: int) -> Iterator[tuple[Any, ...]]:
+    """Each edge as `EDGE_COLUMNS`, with its surest evidence unless none is wanted."""
+    for edge in graph.edges(evidence=min(evidence, 1)):
+        cells = _evidence_cells(edge.evidence[0]) if evidence else (None,) * len(EVIDENCE_COLUMNS)
         yield edge.cause, edge.effect, edge.directed, edge.documents, edge.confidence, *cells
 
 
@@ -52,7 +53,7 @@ def link_rows(graph: "CausalGraph") -> Iterator[dict[str, Any]]:
             "cause_phrase": mentions.names[cause_phrase],
             "effect_phrase": mentions.names[effect_phrase],
             **dict(zip(EVIDENCE_COLUMNS, _evidence_cells(evidence), strict=True)),
-            **{f"meta.{k}": v for k, v in meta.items() if k not in ("source", "page_starts")},
+            **{f"meta.{k}": v for k, v in meta.items() if k not in (SOURCE, PAGE_STARTS)},
         }
 
 

@@ -7,14 +7,24 @@ from functools import lru_cache
 Words = tuple[str, ...]
 NOT = "¬"
 
-IDLE = frozenset(
-    ["a", "an", "the", "its", "their", "his", "her", "our", "your", "my", "this", "that", "these", "those", "some", "several", "many", "numerous", "am", "is", "are", "was", "were", "be", "been", "being", "has", "have", "had", "having", "do", "does", "did", "will", "also", "then", "soon", "later", "him", "them", "it"]
+
+def _listed(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+IDLE = _listed(
+    "a an the its their his her our your my this that these those some several many numerous "
+    "am is are was were be been being has have had having do does did will also then soon later "
+    "him them it"
 )
-ANYONE = frozenset(["people", "person", "persons", "others"])
-DEGREE = frozenset(
-    ["catastrophic", "considerable", "devastating", "extensive", "extreme", "further", "heavy", "huge", "intense", "major", "massive", "serious", "severe", "significant", "substantial", "torrential", "widespread", "completely", "eventually", "finally", "heavily", "quickly", "rapidly", "seriously", "severely", "sharply", "significantly", "subsequently", "suddenly", "ultimately"]
+ANYONE = _listed("people person persons others")
+DEGREE = _listed(
+    "catastrophic considerable devastating extensive extreme further heavy huge intense major "
+    "massive serious severe significant substantial torrential widespread completely eventually "
+    "finally heavily quickly rapidly seriously severely sharply significantly subsequently "
+    "suddenly ultimately"
 )
-PARTICLES = frozenset(["up", "down", "in", "out", "on", "off", "over", "away", "back", "apart", "through"])
+PARTICLES = _listed("up down in out on off over away back apart through")
 
 _NUMBER = (
     r"(?!0\b)\d[\d.,]*|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"

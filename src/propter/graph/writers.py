@@ -22,6 +22,8 @@ _GRAPHML_TYPES = {str: "string", int: "int", float: "double", bool: "boolean"}
 
 def save(graph: "CausalGraph", path: Path, evidence: int) -> None:
     write = writer_for(path)
+    if evidence < 0:
+        raise InputError(f"evidence must be at least 0, not {evidence}")
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         write(graph, file, evidence)
 
@@ -57,7 +59,7 @@ def _csv(graph: "CausalGraph", file: TextIO, evidence: int) -> None:
     file.write("\ufeff")  # without it, Excel misreads UTF-8
     table = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
     table.writerow(EDGE_COLUMNS)
-    for row in edge_rows(graph):
+    for row in edge_rows(graph, evidence):
         table.writerow([_inert(cell) if isinstance(cell, str) else cell for cell in row])
 
 
@@ -82,7 +84,7 @@ def _graphml(graph: "CausalGraph", file: TextIO, evidence: int) -> None:
         data = _data("n_label", node.name) + _data("n_documents", node.documents)
         file.write(f'<node id="{ids[node.name]}">{data}</node>\n')
     edge_keys = [f"e_{column}" for column in columns]
-    for cause, effect, *cells in edge_rows(graph):
+    for cause, effect, *cells in edge_rows(graph, evidence):
         data = "".join(map(_data, edge_keys, cells))
         file.write(f'<edge source="{ids[cause]}" target="{ids[effect]}">{data}</edge>\n')
     file.write("</graph>\n</graphml>\n")
@@ -91,7 +93,8 @@ def _graphml(graph: "CausalGraph", file: TextIO, evidence: int) -> None:
 def _data(key: str, value: object) -> str:
     if value is None:
         return ""
-    return f'<data key="{key}">{escape(value) if isinstance(value, str) else str(value).lower()}</data>'
+    text = escape(value) if isinstance(value, str) else str(value).lower()
+    return f'<data key="{key}">{text}</data>'
 
 
 def _dot(graph: "CausalGraph", file: TextIO, evidence: int) -> None:
@@ -102,11 +105,11 @@ def _dot(graph: "CausalGraph", file: TextIO, evidence: int) -> None:
     for node in graph.nodes():
         ids[node.name] = f"n{len(ids)}"
         file.write(f"{ids[node.name]} [label={_quoted(node.name)} documents={node.documents}]\n")
-    for edge in graph.edges(evidence=1):
-        (best,) = edge.evidence
+    for edge in graph.edges(evidence=min(evidence, 1)):
+        tooltip = "".join(f"{best.sentence} ({best.place})" for best in edge.evidence)
         file.write(
             f"{ids[edge.cause]} -> {ids[edge.effect]} [label={edge.documents} "
-            f'confidence="{edge.confidence}" tooltip={_quoted(f"{best.sentence} ({best.place})")}'
+            f'confidence="{edge.confidence}" tooltip={_quoted(tooltip)}'
             f"{'' if edge.directed else ' dir=none'}]\n"
         )
     file.write("}\n")
