@@ -9,6 +9,7 @@ from typing import Any
 from propter.document import Document
 from propter.errors import InputError, needs_extra
 from propter.extraction.extractor import Extractor
+from propter.methods.presets import ONE_PASS, method_named
 from propter.progress import say
 from propter.training.settings import Source
 
@@ -20,7 +21,7 @@ def train(
     output: str | Path,
     *,
     dev: Iterable[Document] | Iterable[Source] | None = None,
-    method: str = "one-pass",
+    method: str = ONE_PASS,
     settings: Mapping[str, Any] | None = None,
 ) -> Extractor:
     """Train a model and write its folder. The same call resumes a run that was killed.
@@ -29,15 +30,12 @@ def train(
     """
     with needs_extra("train"):
         from propter.training.one_pass import OnePassSettings, train_one_pass
-    if method != "one-pass":
-        raise InputError(f"unknown method {method!r}")
-    chosen = OnePassSettings().changed(settings or {})
-    sources = _as_sources(data, "training data")
-    if dev is None:
-        sources, development = hold_out(sources, chosen.seed)
-    else:
-        development = _as_sources(dev, "development data")
-    return train_one_pass(sources, development, Path(output), chosen)
+        from propter.training.pairwise import train_pairwise
+    if method == ONE_PASS:
+        chosen = OnePassSettings().changed(settings or {})
+        return train_one_pass(*_parts(data, dev, chosen.seed), Path(output), chosen)
+    pairwise = method_named(method).changed(settings or {})
+    return train_pairwise(pairwise, *_parts(data, dev, pairwise.settings.seed), Path(output))
 
 
 def hold_out(sources: Sequence[Source], seed: int) -> tuple[list[Source], list[Source]]:
@@ -56,6 +54,15 @@ def hold_out(sources: Sequence[Source], seed: int) -> tuple[list[Source], list[S
     say(f"Holding out {len(development):,} of {len(documents):,} documents for development")
     kept = [replace(s, documents=[d for d in s.documents if d.text not in held]) for s in sources]
     return kept, [Source("held out", development)]
+
+
+def _parts(
+    data: Iterable[Document | Source], dev: Iterable[Document | Source] | None, seed: int
+) -> tuple[list[Source], list[Source]]:
+    sources = _as_sources(data, "training data")
+    if dev is None:
+        return hold_out(sources, seed)
+    return sources, _as_sources(dev, "development data")
 
 
 def _as_sources(data: Iterable[Document | Source], name: str) -> list[Source]:

@@ -1,0 +1,1 @@
+"""Why a model scored one pair as it did."""
