@@ -1,0 +1,1 @@
+"""Cross-validation on the public corpora, and the analyses of the two papers."""
