@@ -108,7 +108,7 @@ def _records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
             text = content.decode(json.detect_encoding(content))
             for number, record in enumerate(_json_values(text), 1):
                 if not isinstance(record, dict):
-                    raise InputError(f"record {number} is not a JSON object")
+                    raise InputError(f"record {number} is not a JSON object; export as JSON")
                 yield f"{file}, record {number}", record
 
 

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from propter.document import Document
+from propter.document import Document, Event
 from propter.errors import needs_extra
 
 with needs_extra("spacy"):
     from spacy.language import Language
-    from spacy.tokens import Doc, SpanGroup
+    from spacy.tokens import Doc, Span, SpanGroup
     from spacy.util import minibatch
 
 if TYPE_CHECKING:
@@ -96,12 +96,7 @@ def make_component(
 
 def _span_group(doc: Doc, name: str, result: Document) -> SpanGroup:
     """Links live in the group's `attrs`, which spaCy saves wherever it saves the spans."""
-    spans = [
-        doc.char_span(
-            event.start, event.end, "EVENT", alignment_mode="expand", span_id=str(event.id)
-        )
-        for event in result.events
-    ]
+    spans = [_span(doc, event) for event in result.events]
     index = {event.id: position for position, event in enumerate(result.events)}
     attrs = {
         "scores": [event.score for event in result.events],
@@ -112,6 +107,14 @@ def _span_group(doc: Doc, name: str, result: Document) -> SpanGroup:
         ],
     }
     return SpanGroup(doc, name=name, attrs=attrs, spans=spans)
+
+
+def _span(doc: Doc, event: Event) -> Span:
+    span = doc.char_span(
+        event.start, event.end, "EVENT", alignment_mode="expand", span_id=str(event.id)
+    )
+    assert span is not None  # expanding always finds tokens
+    return span
 
 
 def _causal_links(doc: Doc) -> list[dict[str, Any]]:

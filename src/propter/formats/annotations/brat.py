@@ -1,5 +1,6 @@
 """brat's standoff format (https://brat.nlplab.org/standoff.html): NAME.ann beside NAME.txt."""
 
+import io
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, product
 
@@ -91,7 +92,7 @@ def parse_brat(
 
 def _parse_lines(standoff: str) -> _Lines:
     lines = _Lines()
-    for number, line in enumerate(standoff.split("\n"), 1):
+    for number, line in enumerate(io.StringIO(standoff, newline=None), 1):
         if line.strip() and not line.startswith("#"):
             try:
                 lines.add(line)

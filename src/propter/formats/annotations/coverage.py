@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from statistics import median
 from typing import Literal
 
-from propter.document import Document, Event, Link, Span
+from propter.document import Annotation, Document, Event, Span
 
 _MOST_WORDS_IN_A_TRIGGER = 3
 _MOST_WORDS_FOR_EACH_EVENT = 12
 _LEAST_SHARE_UNLINKED = 0.2
 _LEAST_SHARE_ACROSS_SENTENCES = 0.05
 _LONGEST_UNMARKED_ENDING = 500
-_SENTENCE_BREAK = re.compile(r"[.!?][\"'”)]*\s+[\"'“(]*[A-Z]|\n\s*\n|[。]")
+_SENTENCE_BREAK = re.compile(r"[.!?][\"'”)]*\s+[\"'“(]*[A-Z]|\n\s*\n|。")
 
 
 def events_covered(documents: Sequence[Document]) -> Literal["all", "linked", "none"]:
@@ -35,7 +35,9 @@ def events_covered(documents: Sequence[Document]) -> Literal["all", "linked", "n
 
 def pairs_covered(documents: Sequence[Document]) -> Literal["all", "sentence", "listed"]:
     """People looked across sentences if they found links there."""
-    crossing = [_crosses_sentences(d.text, link) for d in documents for link in d.links]
+    crossing = [
+        _crosses_sentences(d.text, ln.cause, ln.effect) for d in documents for ln in d.links
+    ]
     if not crossing:
         return "listed"
     return "all" if sum(crossing) >= _LEAST_SHARE_ACROSS_SENTENCES * len(crossing) else "sentence"
@@ -53,11 +55,19 @@ def spans_covered(document: Document, doubtful: Sequence[Event]) -> tuple[Span, 
     return tuple((start, end) for start, end in spans if start < end)
 
 
+def is_decided(text: str, one: Event, other: Event, covered: Annotation) -> bool:
+    """Whether silence already says that the pair is not causal."""
+    if covered.pairs == "sentence":
+        return not _crosses_sentences(text, one, other)
+    return covered.pairs == "all"
+
+
 def _read_up_to(document: Document) -> int:
     last = max((event.end for event in document.events), default=len(document.text))
     return last if len(document.text) - last > _LONGEST_UNMARKED_ENDING else len(document.text)
 
 
-def _crosses_sentences(text: str, link: Link) -> bool:
-    first, second = sorted((link.cause, link.effect), key=lambda event: event.start)
+def _crosses_sentences(text: str, one: Event, other: Event) -> bool:
+    """A rough test, which is enough for counting."""
+    first, second = sorted((one, other), key=lambda event: event.start)
     return bool(_SENTENCE_BREAK.search(text, first.end - 1, second.start + 1))

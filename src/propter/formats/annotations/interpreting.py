@@ -6,7 +6,12 @@ from dataclasses import replace
 
 from propter.document import Annotation, Document, Event, Link, Phrase, Span
 from propter.errors import InputError, located
-from propter.formats.annotations.coverage import events_covered, pairs_covered, spans_covered
+from propter.formats.annotations.coverage import (
+    events_covered,
+    is_decided,
+    pairs_covered,
+    spans_covered,
+)
 from propter.formats.annotations.labels import Guidelines, Meaning
 from propter.formats.annotations.markup import Markup, Omissions, Region
 from propter.formats.annotations.splitting import split_markup
@@ -100,7 +105,9 @@ def _annotation(document: Document, pairs: _Pairs, covered: Annotation) -> Annot
     negatives = {
         (head.id, tail.id): None
         for head, tail in pairs[Meaning.NOT_CAUSAL]
-        if covered.pairs != "all" and head != tail and frozenset((head, tail)) not in causal
+        if head != tail
+        and frozenset((head, tail)) not in causal
+        and not is_decided(document.text, head, tail, covered)
     }
     spans = spans_covered(document, [event for event in doubtful if event])
     return replace(covered, spans=spans, negatives=tuple(negatives))

@@ -28,4 +28,6 @@ def run(app: FastAPI, host: str, port: int) -> None:
         # asyncio sets this only on sockets that it made; without it each answer waits 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         say(f"Serving on http://{shown}:{listener.getsockname()[1]}")
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False)).run([listener])
+        # h11 bounds the size of headers; httptools, which uvicorn prefers if installed, does not.
+        config = uvicorn.Config(app, http="h11", log_level="warning", access_log=False)
+        uvicorn.Server(config).run([listener])
