@@ -22,21 +22,23 @@ def training_sources(data: Path) -> list[Source]:
     passages = read_corpus(PASSAGES / "train", "passages")
     meci = read_corpus(data / "meci-v0.1-public/causal-en/train", "meci")
     semeval = teaching(_semeval(data, held_out=False), scheme=OWN_SCHEME)
-    storyline = _other_topics(read_corpus(data / "EventStoryLine", "esl"))
-    ecb = _other_topics(read_corpus(data / "EventStoryLine", "ecb"))
+    storyline = other_topics(read_corpus(data / "EventStoryLine", "esl"))
+    ecb = other_topics(read_corpus(data / "EventStoryLine", "ecb"))
     timebank = read_corpus(data / "Causal-TimeBank", "ctb")
     return [
-        Source("propter passages (model-labelled)", passages, 1, "MIT"),
+        Source("propter passages (model-labelled)", passages, 0.7, "MIT"),
         # MECI's links fit the project's definition; its events include connectives and have gaps.
-        Source("MECI English", teaching(meci, scheme=OWN_SCHEME, events="none"), 1, UNLICENSED),
+        Source("MECI English", teaching(meci, scheme=OWN_SCHEME, events="none"), 1.5, UNLICENSED),
         Source("SemEval-2010 task 8, causal", [d for d in semeval if d.links], 1, "CC BY 3.0"),
-        Source("SemEval-2010 task 8, other", [d for d in semeval if not d.links], 0.2, "CC BY 3.0"),
+        Source(
+            "SemEval-2010 task 8, other", [d for d in semeval if not d.links], 0.25, "CC BY 3.0"
+        ),
         # Its links across sentences mostly follow from coreference, and would swamp the rest.
         Source("EventStoryLine v0.9", teaching(storyline, pairs="sentence"), 0.5, "CC BY 3.0"),
-        Source("Causal-TimeBank", teaching(timebank, pairs="sentence"), 0.4, UNLICENSED),
-        Source("AQUAINT TimeML", _aquaint(data, held_out=False), 0.4, UNLICENSED),
-        Source("ECB+", ecb, 0.15, "CC BY 3.0"),
-        Source("LitBank", read_corpus(data / "LitBank", "litbank"), 0.02, "CC BY 4.0"),
+        Source("Causal-TimeBank", teaching(timebank, pairs="sentence"), 0.3, UNLICENSED),
+        Source("AQUAINT TimeML", _aquaint(data, held_out=False), 0.3, UNLICENSED),
+        Source("ECB+", ecb, 0.1, "CC BY 3.0"),
+        Source("LitBank", read_corpus(data / "LitBank", "litbank"), 0.01, "CC BY 4.0"),
     ]
 
 
@@ -66,5 +68,5 @@ def _aquaint(data: Path, *, held_out: bool) -> list[Document]:
     return [d for index, d in enumerate(documents) if (index % 5 == 0) == held_out]
 
 
-def _other_topics(documents: list[Document]) -> list[Document]:
+def other_topics(documents: list[Document]) -> list[Document]:
     return [d for d in documents if d.meta["topic"] not in DEVELOPMENT_TOPICS]

@@ -1,5 +1,6 @@
 """Causal-TimeBank (Mirza et al., 2014) in CAT or TimeML, and other TimeML corpora."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
@@ -11,7 +12,7 @@ from propter.document import Annotation, Document, Event, Link
 
 
 def read_ctb(path: Path) -> Iterator[Document]:
-    """Read either release. Of a folder that has both, read CAT, which has sentence boundaries."""
+    """Read either release. Of a folder that has both, read CAT."""
     path = descend(
         path, "Causal-TimeBank-CAT.zip", "Causal-TimeBank-CAT", "Causal-TimeBank-TimeML.zip"
     )
@@ -28,6 +29,7 @@ def read_timeml(path: Path) -> Iterator[Document]:
     """Read the events of a TimeML corpus that does not annotate causes, such as AQUAINT."""
     for document in read_ctb(path):
         document.annotation = Annotation("timeml", pairs="none")
+        document.sentences = None  # only Causal-TimeBank keeps a sentence to a line
         yield document
 
 
@@ -55,7 +57,8 @@ def _from_timeml(content: bytes) -> Document:
         )
         for tag in root.iter("CLINK")
     ]
-    return Document(text, None, list(events.values()), links, events_given=True)
+    lines = [line.span() for line in re.finditer(r"\S(.*\S)?", text)]
+    return Document(text, None, list(events.values()), links, sentences=lines, events_given=True)
 
 
 def _inline_events(element: Element, offset: int) -> Iterator[Event]:

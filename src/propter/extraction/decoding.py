@@ -1,9 +1,12 @@
 """From the network's logits to triggers, phrases and link scores."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from propter.extraction.runtime import Floats
 from propter.extraction.windows import Indices
+
+Scores = NDArray[np.float64]
 
 OUTSIDE, BEGINS, CONTINUES = range(3)
 
@@ -31,11 +34,22 @@ def decode_phrases(phrases: Floats, triggers: Indices) -> Indices:
     return ranges
 
 
-def link_scores(links: Floats, calibration: tuple[float, float]) -> list[float]:
+def link_scores(links: Floats) -> Scores:
     """The probability that a pair is linked, and in its likelier direction."""
     logits = links.astype(np.float64)
-    log_probability = -np.logaddexp(0, -logits[:, 0]) - np.logaddexp(0, -np.abs(logits[:, 1]))
-    log_odds = log_probability - np.log(np.maximum(-np.expm1(log_probability), 1e-12))
+    return _sigmoid(logits[:, 0]) * _sigmoid(np.abs(logits[:, 1]))
+
+
+def log_odds(scores: Scores) -> Scores:
+    inside = scores.clip(1e-9, 1 - 1e-9)
+    return np.log(inside / (1 - inside))
+
+
+def calibrated(scores: Scores, calibration: tuple[float, float]) -> Scores:
     slope, intercept = calibration
-    scores: list[float] = np.exp(-np.logaddexp(0, -slope * log_odds - intercept)).round(4).tolist()
-    return scores
+    return _sigmoid(slope * log_odds(scores) + intercept).round(4)
+
+
+def _sigmoid(logits: Scores) -> Scores:
+    probabilities: Scores = np.exp(-np.logaddexp(0, -logits))
+    return probabilities

@@ -8,6 +8,8 @@ from propter.errors import InputError
 from propter.extraction.config import ModelConfig
 from propter.extraction.parallel import available_cores
 
+LONGEST_TEXT = 20_000_000
+
 
 class Extractor(ABC):
     """Finds events and causal links. Get one from `propter.load`; threads may share it."""
@@ -47,8 +49,13 @@ class Extractor(ABC):
 
 def _as_document(text: str | Document) -> Document:
     if isinstance(text, str):
-        return Document(text)
+        text = Document(text)
     if not isinstance(text, Document):
         raise TypeError(f"expected a str or a Document, not {type(text).__name__}")
+    if len(text.text) > LONGEST_TEXT:
+        raise InputError(
+            f"document {text.id!r} has {len(text.text):,} characters, and the limit is "
+            f"{LONGEST_TEXT:,}. Split it into several documents."
+        )
     text.validate()
     return text

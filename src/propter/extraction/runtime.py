@@ -15,6 +15,8 @@ from propter.extraction.windows import Indices
 
 Floats = NDArray[np.float32]
 
+# On a CPU, the fused kernel takes several times as long as the addition and the normalisation.
+_SLOWER_FUSIONS = ["SkipLayerNormFusion"]
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 
 
@@ -67,7 +69,9 @@ def _session(file: Path, provider: str) -> onnxruntime.InferenceSession:
     options.enable_mem_pattern = False  # it would keep a plan for every window length
     options.log_severity_level = 3
     try:
-        return onnxruntime.InferenceSession(str(file), options, providers=[provider])
+        return onnxruntime.InferenceSession(
+            str(file), options, providers=[provider], disabled_optimizers=_SLOWER_FUSIONS
+        )
     except Exception as error:  # ONNX Runtime's errors share no narrower base
         raise ModelError(f"{file} is missing or damaged: {error}") from error
 

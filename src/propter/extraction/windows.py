@@ -9,11 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from propter.document import Document, Event, Span
+from propter.errors import InputError
 from propter.extraction.config import WindowSettings
 from propter.extraction.pieces import WORD, Pieces
 from propter.extraction.sentences import sentences_of
 
 Indices = NDArray[np.int64]
+
+MOST_EVENTS = 1000
+"""Given in one sentence. Pairs grow with its square."""
 
 
 @dataclass(slots=True)
@@ -106,4 +110,9 @@ def _with_events(document: Document, sentences: Iterator[Sentence]) -> Iterator[
     for sentence in sentences:
         while waiting and waiting[-1].start < sentence.words[-1][1]:
             sentence.events.append(waiting.pop())
+        if len(sentence.events) > MOST_EVENTS:
+            raise InputError(
+                f"document {document.id!r} has {len(sentence.events):,} events in one sentence, "
+                f"and the limit is {MOST_EVENTS:,}"
+            )
         yield sentence

@@ -13,6 +13,7 @@ from propter.errors import ModelError
 from propter.extraction.pieces import Pieces
 from propter.extraction.windows import Indices
 
+_ATTENTION_DROPOUT = ("attention_probs_dropout_prob", "attention_dropout")
 _LENGTH_STEP = 8  # few distinct shapes keep the CPU's compiled kernels in their cache
 
 
@@ -22,6 +23,8 @@ class Encoder(nn.Module):
         self.transformer: Any = transformer
         if getattr(transformer, "pooler", None) is not None:
             self.transformer.pooler = None
+        if not torch.cuda.is_available():  # the CPU's fused kernel is slow to differentiate
+            self.transformer.set_attn_implementation("eager")
         self.width: int = self.transformer.config.hidden_size
 
     @classmethod
@@ -30,8 +33,11 @@ class Encoder(nn.Module):
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
+            config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+            # On a CPU, drawing the masks for dropout inside attention takes a sixth of a step.
+            config.update({key: 0.0 for key in _ATTENTION_DROPOUT if hasattr(config, key)})
             transformer = transformers.AutoModel.from_pretrained(
-                name, dtype=torch.float32, trust_remote_code=False
+                name, config=config, dtype=torch.float32, trust_remote_code=False
             )
             tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         except (OSError, ValueError) as error:

@@ -7,6 +7,7 @@ import torch
 
 from propter.document import Annotation
 from propter.errors import InputError
+from propter.evaluation import evaluate_model
 from propter.extraction.config import (
     TOKENIZER_FILE,
     ModelConfig,
@@ -24,7 +25,7 @@ from propter.methods.one_pass.network import OnePassNetwork
 from propter.methods.one_pass.objective import OnePassObjective
 from propter.methods.one_pass.runtime import TorchRuntime
 from propter.progress import say
-from propter.scoring import score
+from propter.scoring import Scores
 from propter.training.batching import plan_epochs
 from propter.training.card import write_card
 from propter.training.checkpoint import Checkpoint
@@ -82,6 +83,9 @@ def train_one_pass(
         extractor = OnePassExtractor(config, pieces, TorchRuntime(network))
         return best_threshold([Outcomes.of(extractor, part.documents, 1) for part in dev])[1]
 
+    if not settings.encoder:
+        base = model_folder(settings.base)
+        _report("before", OnePassExtractor(read_config(base), pieces, OnnxRuntime(base)), dev)
     network.reader.encoder.freeze(settings.frozen_layers)
     fit(OnePassObjective(network, pieces, schemes[1:]), plan, measure, settings, checkpoint)
     say("Exporting to ONNX and choosing the threshold")
@@ -92,8 +96,7 @@ def train_one_pass(
         extractor = OnePassExtractor(config, pieces, OnnxRuntime(draft))
         tune(extractor, dev)
         config.save(draft)
-        scores = {s.name: score(s.documents, extractor.extract_many(s.documents)) for s in dev}
-        write_card(draft, config, settings, sources, scores)
+        write_card(draft, config, settings, sources, _report("after", extractor, dev))
     checkpoint.remove()
     return extractor
 
@@ -102,8 +105,17 @@ def tune(extractor: OnePassExtractor, dev: Sequence[Source]) -> None:
     """Set the calibration and threshold, through the graphs that users will run."""
     config = extractor.config
     config.calibration = (1.0, 0.0)
-    config.calibration = fit_calibration([Outcomes.of(extractor, part.documents) for part in dev])
-    config.threshold, _ = best_threshold([Outcomes.of(extractor, part.documents) for part in dev])
+    outcomes = [Outcomes.of(extractor, part.documents) for part in dev]
+    config.calibration = fit_calibration(outcomes)
+    config.threshold, _ = best_threshold([o.recalibrated(config.calibration) for o in outcomes])
+
+
+def _report(when: str, extractor: OnePassExtractor, dev: Sequence[Source]) -> dict[str, Scores]:
+    report = {part.name: evaluate_model(extractor, part.documents) for part in dev}
+    for name, scores in report.items():
+        events = f", events {scores.events.f1:.1f}" if scores.events.tp + scores.events.fn else ""
+        say(f"F1 {when} training, {name}: directed links {scores.directed.all.f1:.1f}{events}")
+    return report
 
 
 def _starting_point(settings: OnePassSettings) -> tuple[OnePassNetwork, ModelConfig, Pieces]:

@@ -1,18 +1,19 @@
 """Choosing the threshold and the calibration on development data."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
 from propter.document import Document
+from propter.extraction.decoding import calibrated, log_odds
 from propter.extraction.extractor import Extractor
 from propter.scoring import Gold
 
-_LOWEST_SCORE = 0.005
+_LOWEST_SCORE = 0.002
+_HIGHEST_SCORE = 0.99995  # what a score that was rounded up to 1 stands for
 _FEWEST_TO_CALIBRATE = 30
 _THRESHOLDS = np.arange(2, 99) / 100
 
@@ -39,6 +40,9 @@ class Outcomes:
             sum(len(gold.links) for gold in golds),
         )
 
+    def recalibrated(self, calibration: tuple[float, float]) -> "Outcomes":
+        return replace(self, scores=calibrated(self.scores, calibration))
+
     def f1(self, threshold: float) -> float:
         kept = self.scores >= threshold
         return float(200 * (self.right & kept).sum() / max(kept.sum() + self.wanted, 1))
@@ -57,6 +61,6 @@ def fit_calibration(sets: Sequence[Outcomes]) -> tuple[float, float]:
     right = np.concatenate([outcomes.right for outcomes in sets])
     if min(right.sum(), (~right).sum()) < _FEWEST_TO_CALIBRATE:
         return 1.0, 0.0
-    fitted = LogisticRegression().fit(logit(scores.clip(max=0.9999))[:, None], right)
+    fitted = LogisticRegression().fit(log_odds(scores.clip(max=_HIGHEST_SCORE))[:, None], right)
     slope, intercept = float(fitted.coef_[0, 0]), float(fitted.intercept_[0])
     return (round(slope, 4), round(intercept, 4)) if slope > 0 else (1.0, 0.0)
