@@ -111,6 +111,7 @@ def test_commands_refuse_with_one_message(run, results):
         (("graph", results, "-o", results), "is an input"),
         (("graph", results, "-o", results.with_suffix(".png")), "must end in one of .html"),
         (("why", results, "outage", "--where", "Leeds"), "FIELD=VALUE"),
+        (("why", results, "outage", "--threshold", 1), "no links to ask about"),
         (("why", results, "outtage"), "Did you mean 'outage'"),
     ]:
         done = run(*arguments)

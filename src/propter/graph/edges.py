@@ -50,7 +50,8 @@ def edge_groups(mentions: Mentions, ends: Numbers, kept: Rows) -> Groups:
     """One group for each edge. An undirected link is the same edge whichever way it is written."""
     pairs, directed = ends[kept].astype(np.int64), mentions.directed[kept]
     pairs[directed == 0] = np.sort(pairs[directed == 0])
-    return grouped(mentions, kept, (pairs[:, 0] * len(mentions.keys) + pairs[:, 1]) * 2 + directed)
+    labels = np.ravel_multi_index((*pairs.T, directed), (len(mentions.keys) + 1,) * 2 + (2,))
+    return grouped(mentions, kept, labels)
 
 
 def documents_of_nodes(mentions: Mentions, ends: Numbers, kept: Rows) -> Rows:

@@ -30,6 +30,8 @@ def nodes_named(graph: "CausalGraph", term: str) -> list[int]:
     words = term_words(term, graph.mentions.merge)
     if not words:
         raise InputError(f"name an event to ask about, such as 'outage', not {term!r}")
+    if not graph.groups:
+        raise InputError(f"there are no links to ask about: {graph.summary()}")
     documents = graph.node_table.documents
     negated = {NOT} in words
     holding = [

@@ -47,8 +47,8 @@ def unstyled_arcs(document: Document, *, width: int) -> str:
             margin.append(_along_margin(route, bottoms, reach))
         else:
             arcs[route.cause.line].append(_within_line(route))
-    causes = {link.cause.id for link in document.links}
-    effects = {link.effect.id for link in document.links}
+    causes = {route.link.cause.id for route in routes}
+    effects = {route.link.effect.id for route in routes}
     rows = "".join(
         f'<div style="grid-template-rows:{height}px {_TEXT_HEIGHT}px">'
         f"{''.join(_cells(document.text, line, causes, effects))}{''.join(above)}</div>"
