@@ -118,6 +118,7 @@ def test_a_result_comes_before_the_input_ends():
 def test_killed_at_twenty_random_moments(table, run):
     source, expected = table
     Path("out.jsonl").write_text("an earlier output")
+    Path("out.jsonl").chmod(0o600)
     chance = random.Random(0)
     for size in sorted(chance.sample(range(len(expected) // 2), 20)):
         with start(source, "-o", "out.jsonl", "--resume", "--workers", 2) as process:
@@ -132,6 +133,7 @@ def test_killed_at_twenty_random_moments(table, run):
     assert "Continuing after" in finished.stderr
     assert Path("out.jsonl").read_bytes() == expected
     assert os.listdir() == ["out.jsonl"]
+    assert Path("out.jsonl").stat().st_mode & 0o777 == 0o600
 
 
 @posix

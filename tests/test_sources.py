@@ -117,9 +117,18 @@ def test_several_columns_of_prose_are_named():
         read("a.csv", table, text_column="story")
 
 
-def test_a_missing_header_does_not_swallow_a_row():
+@pytest.mark.parametrize("row", [FIRE, f"Leeds,{FIRE}", "1,pump failure caused an outage"])
+def test_a_missing_header_does_not_swallow_a_row(row):
     with pytest.raises(InputError, match="line 1 reads like data"):
-        read("a.csv", f"1,{FIRE}\n2,{FIRE}\n")
+        read("a.csv", f"{row}\n{row}\n")
+
+
+def test_a_header_may_hold_a_sentence():
+    assert texts(read("a.csv", f"Rate us from 1 to 5.,text\n2,{FIRE}\n")) == [FIRE]
+
+
+def test_one_object_with_a_list_in_it():
+    assert texts(read("a.json", json.dumps({"story": FIRE, "by": [{"name": "A"}]}))) == [FIRE]
 
 
 def test_no_column_is_lost():

@@ -51,8 +51,6 @@ class Destination:
         """Move a file of results here. What was here before goes only once all is written."""
         path = self.path.resolve()
         if not self.part_suffix:
-            if path.exists():
-                shutil.copymode(path, results)
             _sync(results)
             results.replace(path)
             return

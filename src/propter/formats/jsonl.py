@@ -119,8 +119,7 @@ def to_record(document: Document) -> dict[str, Any]:
             start=event.start,
             end=event.end,
             text=event.text,
-            phrase=event.phrase
-            and _Phrase(event.phrase.start, event.phrase.end, event.phrase.text),
+            phrase=_Phrase(p.start, p.end, p.text) if (p := event.phrase) else None,
             score=event.score,
             type=event.type,
             cluster=event.cluster,

@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import TextIO
 
@@ -35,9 +36,17 @@ def check_length(text: str) -> None:
 
 def bounded_lines(stream: TextIO) -> Iterator[str]:
     """The lines of `stream`, without ever holding an endless one."""
-    while line := stream.readline(LINE_CHARACTERS + 1):
+    for number in count(1):
+        try:
+            line = stream.readline(LINE_CHARACTERS + 1)
+        except UnicodeError as error:  # text is decoded a block ahead
+            raise InputError(
+                f"stopped at line {number}: it or one soon after is not {stream.encoding} text"
+            ) from error
         if len(line) > LINE_CHARACTERS:
-            raise InputError(f"a line is over the limit of {LINE_CHARACTERS:,} characters")
+            raise InputError(f"line {number} is over the limit of {LINE_CHARACTERS:,} characters")
+        if not line:
+            return
         yield line
 
 

@@ -13,7 +13,7 @@ from typing import BinaryIO
 from propter.document import Document
 from propter.errors import InputError
 from propter.formats.jsonl import decode_line
-from propter.formats.output import replacing
+from propter.formats.output import keep_permissions, replacing
 
 
 def journal_paths(output: Path) -> tuple[Path, Path]:
@@ -74,6 +74,7 @@ def open_journal(output: Path, settings: dict[str, object], *, resume: bool) -> 
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("ab", buffering=0) as file:
         _lock(file, output)
+        keep_permissions(output, path)
         try:
             if resume and path.stat().st_size:
                 _check_settings(settings_path, settings)

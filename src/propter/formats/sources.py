@@ -28,7 +28,7 @@ def _ignore(_: object) -> None:
 
 
 def read_sources(
-    inputs: Iterable[str | os.PathLike[str]],
+    inputs: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
     *,
     text_column: str | None = None,
     on_problem: Callable[[str], None] = _raise,
@@ -40,7 +40,7 @@ def read_sources(
     raises `InputError`, unless `on_problem` is given to receive the message instead.
     """
     names = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-    return iter(Sources(list(map(os.fspath, names)), text_column, on_problem, on_note))
+    return iter(Sources([os.fspath(name) for name in names], text_column, on_problem, on_note))
 
 
 @dataclass(slots=True)

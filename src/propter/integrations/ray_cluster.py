@@ -3,12 +3,14 @@
 import logging
 import os
 import re
+import secrets
 import site
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from propter.errors import PropterError, needs_extra
 
@@ -41,22 +43,27 @@ def connected(address: str | None, cpus: int) -> Iterator[None]:
         variables, options = _NO_STATISTICS, {}
         if address == "local":
             # The token keeps this machine's other users from running code in the cluster.
-            variables = private_environment(Path(home)) | {"RAY_AUTH_MODE": "token"}
+            token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex()}
+            variables = private_environment(Path(home)) | token
             options = {"include_dashboard": False, "num_cpus": cpus}
         elif _LOOPBACK.fullmatch(address):
             variables = _NO_STATISTICS | _LOOPBACK_ONLY
         quiet = {"RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal")}
-        with _environment(variables | quiet), _session(address, options):
+        # Ray prints its warnings to standard output, where they would land among the results.
+        with (
+            _environment(variables | quiet),
+            redirect_stdout(sys.stderr),
+            _session(address, options),
+        ):
             yield
 
 
 @contextmanager
-def _session(address: str, options: dict[str, object]) -> Iterator[None]:
+def _session(address: str, options: dict[str, Any]) -> Iterator[None]:
     with needs_extra("ray"):
         import ray
     try:
-        with redirect_stdout(sys.stderr):
-            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
     except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
         raise PropterError(f"cannot join the Ray cluster at {address}: {error}") from error
     try:

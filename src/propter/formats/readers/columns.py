@@ -1,7 +1,7 @@
 """Which column of a table holds the text."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -20,6 +20,12 @@ class NoTextError(InputError):
 def plain_name(name: object) -> str:
     """A column's name without the differences that people don't mean."""
     return re.sub(r"[\s_-]+", " ", str(name)).strip().casefold()
+
+
+def names_text(names: Iterable[object], wanted: str | None) -> bool:
+    """Whether one of these is the name that was asked for, or else a usual name for text."""
+    known = {plain_name(wanted)} if wanted else TEXT_NAMES
+    return not known.isdisjoint(map(plain_name, names))
 
 
 def is_prose(*cells: object) -> bool:

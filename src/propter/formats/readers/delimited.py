@@ -9,7 +9,7 @@ from propter.errors import InputError
 from propter.formats.encoding import open_text
 from propter.formats.limits import DOCUMENT_CHARACTERS, bounded_lines
 from propter.formats.readers import Items, Source
-from propter.formats.readers.columns import SAMPLE_ROWS, TEXT_NAMES, plain_name
+from propter.formats.readers.columns import SAMPLE_ROWS, names_text
 from propter.formats.readers.grid import Rows, header_index, named_rows
 from propter.formats.readers.records import from_table
 
@@ -33,14 +33,17 @@ def read(source: Source) -> Items:
         dialects = [*((mark, True) for mark in separators + _NO_SEPARATOR), ("\t", False)]
         dialect = max(dialects, key=lambda dialect: _fit(opening, dialect, source.text_column))
         rows = _rows(chain(opening, lines), dialect)
-        yield from from_table(named_rows(rows, source.text_column), source)
+        yield from from_table(named_rows(rows, source), source)
 
 
 def _rows(lines: Iterable[str], dialect: Dialect) -> Rows:
     separator, is_quoted = dialect
-    quoting = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
     reader = csv.reader(
-        lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
+        lines,
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
     )
     while True:
         first = reader.line_num + 1
@@ -66,8 +69,7 @@ def _fit(lines: Sequence[str], dialect: Dialect, wanted: str | None) -> tuple[bo
         return False, False, 0
     index = header_index(rows, wanted)
     header = rows[index]
-    known = {plain_name(wanted)} if wanted else TEXT_NAMES
-    is_named = not known.isdisjoint(map(plain_name, header))
+    is_named = names_text(header, wanted)
     is_spaced = len(header) > 1 and f"{dialect[0]} ".join(header) in "".join(lines)
     if index and is_spaced and not is_named:  # a sentence with commas, under a column's name
         return False, False, 0

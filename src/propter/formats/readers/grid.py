@@ -5,7 +5,8 @@ from itertools import chain, islice, zip_longest
 from typing import Any
 
 from propter.errors import InputError
-from propter.formats.readers.columns import TEXT_NAMES, NoTextError, is_prose, plain_name
+from propter.formats.readers import Source
+from propter.formats.readers.columns import NoTextError, is_prose, names_text
 from propter.formats.readers.records import Records
 
 Cells = Sequence[Any]
@@ -14,7 +15,7 @@ Rows = Iterable[tuple[str, Cells | InputError]]
 _HEADER_ROWS = 30
 
 
-def named_rows(rows: Rows, wanted: str | None) -> Records:
+def named_rows(rows: Rows, source: Source) -> Records:
     """The rows below the header. Empty rows, and titles above the header, are passed over."""
     rows = (row for row in rows if isinstance(row[1], InputError) or _filled(row[1]))
     top = list(islice(rows, _HEADER_ROWS))
@@ -22,10 +23,10 @@ def named_rows(rows: Rows, wanted: str | None) -> Records:
     sound = [(place, cells) for place, cells in top if not isinstance(cells, InputError)]
     if not sound:
         return
-    index = header_index([cells for _, cells in sound], wanted)
+    index = header_index([cells for _, cells in sound], source.text_column)
     place, header = sound[index]
-    if not _is_named(header, wanted) and any(map(_is_sentence, header)):
-        raise NoTextError(f"{place} reads like data, not column names; add a header row")
+    if not names_text(header, source.text_column):
+        _check_header(header, place, source)
     names, unnamed = _names(header)
     for place, cells in chain(sound[index + 1 :], rows):
         if isinstance(cells, InputError):
@@ -46,18 +47,23 @@ def header_index(rows: Sequence[Cells], wanted: str | None) -> int:
         i for i, width in enumerate(widths) if (width and 2 * width > usual) or not usual
     )
     for index, cells in enumerate(rows):
-        if _is_named(cells, wanted):
+        if names_text(cells, wanted) and (wanted or not any(map(_is_sentence, cells))):
             return index
         if widths[index] and any(map(_is_sentence, cells)) and index >= first_full:
             break
     return first_full
 
 
-def _is_named(cells: Cells, wanted: str | None) -> bool:
-    names = set(map(plain_name, cells))
-    if wanted:
-        return plain_name(wanted) in names
-    return bool(names & TEXT_NAMES) and not any(map(_is_sentence, cells))
+def _check_header(header: Cells, place: str, source: Source) -> None:
+    """A table with no header must not lose its first row in silence."""
+    if not any(is_prose(cell) and "?" not in cell for cell in header):
+        return
+    if any(_is_sentence(cell) or str(cell).isdigit() for cell in header):
+        raise NoTextError(
+            f"{place} reads like data, not column names; add a header row, or if this is one, "
+            "name the text's column with --text-column"
+        )
+    source.note(f"took {place} for the column names")
 
 
 def _is_sentence(cell: object) -> bool:

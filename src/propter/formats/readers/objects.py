@@ -11,7 +11,7 @@ from propter.formats.encoding import open_text
 from propter.formats.jsonl import decode_json, numbered_lines
 from propter.formats.limits import JSON_BYTES, bounded_lines, check_size
 from propter.formats.readers import Items, Source
-from propter.formats.readers.columns import TEXT_NAMES, plain_name
+from propter.formats.readers.columns import is_prose, names_text
 from propter.formats.readers.records import from_objects
 
 _ONE_VALUE = re.compile(r"\s*(\[|\{\s*$)")
@@ -67,7 +67,6 @@ def _items(content: object, source: Source) -> list[Any]:
     """A list, or the list that an object wraps, or else the one object."""
     if isinstance(content, list):
         return content
-    text_names = {plain_name(source.text_column)} if source.text_column else TEXT_NAMES
     if not isinstance(content, dict):
         return [content]
     lists = {
@@ -75,13 +74,13 @@ def _items(content: object, source: Source) -> list[Any]:
         for name, value in content.items()
         if isinstance(value, list) and value and isinstance(value[0], dict)
     }
-    has_own_text = any(
-        plain_name(name) in text_names and isinstance(value, str) for name, value in content.items()
-    )
-    inner = [name for name, value in lists.items() if text_names & set(map(plain_name, value[0]))]
+    strings = [name for name, value in content.items() if isinstance(value, str)]
+    has_own_text = names_text(strings, source.text_column)
+    inner = [name for name, value in lists.items() if names_text(value[0], source.text_column)]
     if has_own_text and ("text" in content or source.text_column or not inner):
         return [content]
-    wrapped = inner or list(lists)
+    # {"story": "...", "authors": [{...}]} is one document, and not a list of authors.
+    wrapped = inner or [name for name in lists if any(map(is_prose, lists[name][0].values()))]
     if len(wrapped) > 1:
         raise InputError(f"the documents could be in any of {wrapped}; save one list alone")
     return lists[wrapped[0]] if wrapped else [content]

@@ -45,12 +45,12 @@ def _page_text(page: pypdfium2.PdfTextPage) -> str:
     """The page's lines, with a blank one wherever spacing or type size shows a new paragraph."""
     lines, boxes, position, offset = [], [], 0, 0
     content = page.get_text_range(errors="replace")
-    for line in _LINE.finditer(content):
-        offset += len(content[position : line.start()].encode("utf-16-le")) // 2
-        position = line.start()
+    for found in _LINE.finditer(content):
+        offset += len(content[position : found.start()].encode("utf-16-le")) // 2
+        position = found.start()
         index = max(0, FPDFText_GetCharIndexFromTextIndex(page, offset))
         _, bottom, _, top = page.get_charbox(index, loose=True)
-        lines.append(line[0].rstrip())
+        lines.append(found[0].rstrip())
         boxes.append((bottom, top - bottom))
     gaps = [abs(above[0] - below[0]) for above, below in pairwise(boxes)]
     parts = lines[:1]

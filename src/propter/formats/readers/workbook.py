@@ -40,7 +40,7 @@ def read(source: Source) -> Items:
 
 def _read_sheet(sheet: CalamineSheet, source: Source) -> Items:
     try:
-        for item in from_table(named_rows(_rows(sheet), source.text_column), source):
+        for item in from_table(named_rows(_rows(sheet), source), source):
             if isinstance(item, Document):
                 yield replace(item, meta=set_aside(item.meta, [SHEET]) | {SHEET: sheet.name})
             else:
