@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -161,6 +162,15 @@ def test_without_an_address_a_private_cluster_is_started(environment, job, tmp_p
     assert (driver.returncode, printed) == (0, ""), errors
     assert [part.name for part in output.iterdir()] == ["part-000000.jsonl"]
     assert list(read_results(output)) == expected
+
+
+def test_an_address_with_no_cluster(run):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
+        finished = run("extract", "--ray", address, stdin="The storm came.")
+    assert finished.returncode == 1
+    assert finished.stderr.startswith(f"propter: cannot join the Ray cluster at {address}")
 
 
 def test_ray_client_is_refused(run):

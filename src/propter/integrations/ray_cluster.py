@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import site
+import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -63,8 +64,11 @@ def _session(address: str, options: dict[str, Any]) -> Iterator[None]:
     with needs_extra("ray"):
         import ray
     try:
+        host, _, port = address.rpartition(":")
+        if host:  # Ray would try a wrong address for many minutes
+            socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
-    except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
+    except (OSError, OverflowError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
         raise PropterError(f"cannot join the Ray cluster at {address}: {error}") from error
     try:
         yield
