@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent
 
 
 def environment(name: str, requirement: str) -> Path:
-    """The Python of an environment that is installed once, and again when pyproject.toml changes."""
+    """The Python of an environment that is installed whenever pyproject.toml has changed."""
     folder = ROOT / name
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     stamp, project = folder / "installed.toml", (ROOT / "pyproject.toml").read_bytes()

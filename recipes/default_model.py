@@ -8,10 +8,10 @@ import shutil
 from pathlib import Path
 
 from distillation import taught, texts
-from sources import UNLICENSED, development_sources, training_sources
+from sources import UNLICENSED, development_sources, other_languages, training_sources
 
 import propter
-from propter.extraction.config import CONFIG_FILE, WEIGHTS_FILE
+from propter.extraction.config import CONFIG_FILE, WEIGHTS_FILE, read_config
 from propter.extraction.locating import BUNDLED_MODEL
 
 TEACHER = {
@@ -27,6 +27,7 @@ STUDENT = {
     "learning_rate": 1.5e-4,
     "batch_pieces": 1024,
 }
+EVENT_THRESHOLD = 0.5
 
 
 def build(data: Path, work: Path, licensed_only: bool) -> Path:
@@ -40,8 +41,20 @@ def build(data: Path, work: Path, licensed_only: bool) -> Path:
         propter.train(labelled, teacher, dev=dev, settings=TEACHER)
     distilled = [taught(t, teacher, work / "labels") for t in texts(data) if allowed(t.source)]
     if not (student / CONFIG_FILE).exists():
-        propter.train([*labelled, *distilled], student, dev=dev, settings=STUDENT)
+        silent = filter(allowed, [other_languages(data, "train")])
+        propter.train([*labelled, *distilled, *silent], student, dev=dev, settings=STUDENT)
     return student
+
+
+def bundle(model: Path) -> None:
+    """Put the model in the package. Its graphs hold the weights, so no second copy goes along."""
+    ignore = shutil.ignore_patterns(WEIGHTS_FILE)
+    shutil.copytree(model, BUNDLED_MODEL, ignore=ignore, dirs_exist_ok=True)
+    config = read_config(BUNDLED_MODEL)
+    config.language, config.event_threshold = "English", EVENT_THRESHOLD
+    config.save(BUNDLED_MODEL)
+    with (BUNDLED_MODEL / "README.md").open("a", encoding="utf-8") as card:
+        card.write("\n" + Path(__file__).with_name("card_notes.md").read_text("utf-8"))
 
 
 if __name__ == "__main__":
@@ -52,6 +65,5 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     work = Path("runs/licensed" if arguments.licensed_only else "runs/default")
     model = build(arguments.data, work, arguments.licensed_only)
-    if arguments.bundle:  # the graphs hold the weights, so the package needs no second copy
-        ignore = shutil.ignore_patterns(WEIGHTS_FILE)
-        shutil.copytree(model, BUNDLED_MODEL, ignore=ignore, dirs_exist_ok=True)
+    if arguments.bundle:
+        bundle(model)

@@ -53,6 +53,16 @@ def development_sources(data: Path) -> list[Source]:
     ]
 
 
+def other_languages(data: Path, split: str) -> Source:
+    """Text with no events at all, which teaches the model silence on what it cannot read."""
+    documents = [
+        Document(d.text, sentences=d.sentences, events_given=True)
+        for d in read_corpus(data / "meci-v0.1-public", "meci")
+        if d.meta["language"] != "en" and d.meta["split"] == split
+    ]
+    return Source("MECI's other languages, as text with no events", documents, 0.012, UNLICENSED)
+
+
 def held_out_news(data: Path) -> list[Document]:
     return _aquaint(data, held_out=True)
 

@@ -20,7 +20,8 @@ def cat(markables, relations="", token_id="t_id"):
         f'<token {token_id}="{index}" sentence="{number}">{word}</token>'
         for index, (number, word) in enumerate(words, 1)
     )
-    return f"<Document>{tokens}<Markables>{markables}</Markables><Relations>{relations}</Relations></Document>"
+    labels = f"<Markables>{markables}</Markables><Relations>{relations}</Relations>"
+    return f"<Document>{tokens}{labels}</Document>"
 
 
 ACTIONS = """
@@ -58,7 +59,8 @@ def test_eventstoryline(tmp_path):
 
 
 def test_ecb_has_coreference_and_says_nothing_of_causes(tmp_path):
-    coreference = '<CROSS_DOC_COREF r_id="9" note="ACT1"><source m_id="2"/><source m_id="3"/></CROSS_DOC_COREF>'
+    sources = '<source m_id="2"/><source m_id="3"/>'
+    coreference = f'<CROSS_DOC_COREF r_id="9" note="ACT1">{sources}</CROSS_DOC_COREF>'
     with zipfile.ZipFile(tmp_path / "ECB+.zip", "w") as archive:
         archive.writestr("ECB+/7/7_1ecb.xml", cat(ACTIONS, coreference))
         archive.writestr("__MACOSX/ECB+/7/._7_1ecb.xml", "junk")

@@ -142,3 +142,14 @@ def test_extraction_needs_no_pytorch():
 def test_the_bundled_model_is_small():
     assert propter.load().config.phrases
     assert sum(file.stat().st_size for file in BUNDLED_MODEL.iterdir()) <= 45_000_000
+
+
+def test_another_language_gives_a_warning_and_no_links(model, caplog):
+    german = (
+        "Nach dem heftigen Gewitter am Sonntag standen mehrere Keller unter Wasser, weil die "
+        "Kanalisation überlastet war. Die Feuerwehr sperrte deshalb die Hauptstraße, und der "
+        "Busverkehr fiel bis zum nächsten Morgen aus. Verletzt wurde nach Angaben der Polizei niemand."
+    )
+    results = list(model.extract_many([Document(german, "de"), Document(ARTICLE, "en")]))
+    assert [bool(document.links) for document in results] == [False, True]
+    assert caplog.messages == ["'de': almost no events found; the model reads only English prose"]

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from propter.corpora import read_corpus as read_corpus
     from propter.document import Annotation as Annotation
     from propter.document import Document as Document
     from propter.document import Event as Event
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from propter.extraction.extractor import Extractor as Extractor
     from propter.formats.jsonl import read_jsonl as read_jsonl
     from propter.formats.jsonl import write_jsonl as write_jsonl
+    from propter.formats.sources import read_sources as read_sources
+    from propter.graph.causal import build_graph as build_graph
     from propter.loading import load as load
     from propter.training.api import train as train
 
@@ -27,7 +30,10 @@ _HOMES = {
     "Link": "document",
     "Phrase": "document",
     "PropterError": "errors",
+    "build_graph": "graph.causal",
     "load": "loading",
+    "read_corpus": "corpora",
+    "read_sources": "formats.sources",
     "read_jsonl": "formats.jsonl",
     "train": "training.api",
     "write_jsonl": "formats.jsonl",

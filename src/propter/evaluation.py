@@ -22,7 +22,7 @@ def evaluate_model(
     With `end_to_end`, links too are those found from the bare text.
     """
     _require_labels(gold)
-    bare = (replace(d, events=[], links=[], events_given=False) for d in gold)
+    bare = (replace(d, events=[], links=[], annotation=None, events_given=False) for d in gold)
     found = model.extract_many(bare, threshold=threshold)
     given = None if end_to_end else model.extract_many(gold, threshold=threshold)
     scores = Scores()

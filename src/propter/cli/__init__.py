@@ -1,11 +1,21 @@
 """The `propter` command. Each command imports what it needs when it runs, to start quickly."""
 
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
+from propter.cli.benchmark import benchmark
+from propter.cli.check import check
+from propter.cli.convert import convert
+from propter.cli.effects import effects
+from propter.cli.evaluate import evaluate
+from propter.cli.explain import explain
+from propter.cli.extract import extract
+from propter.cli.graph import graph
+from propter.cli.knowledge import knowledge
+from propter.cli.serve import serve
+from propter.cli.train import train
+from propter.cli.why import why
 from propter.errors import PropterError
 
 app = typer.Typer(
@@ -16,13 +26,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for name in "extract graph why effects convert check train evaluate benchmark explain knowledge serve".split():
-    if find_spec(f"propter.cli.{name}"):
-        command = getattr(import_module(f"propter.cli.{name}"), name)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command()(command)
+for command in (
+    *(extract, graph, why, effects, serve),
+    *(convert, check, train, evaluate, benchmark, explain),
+):
+    app.command()(command)
+app.add_typer(knowledge, name="knowledge")
 
 
 def main() -> None:

@@ -38,6 +38,8 @@ class ModelConfig(msgspec.Struct, kw_only=True):
     """Slope and intercept, on the log-odds of a link."""
     phrases: bool = False
     """Whether the training data taught the model to find phrases."""
+    language: str | None = None
+    """Set for a model that was taught to find nothing in any other language."""
     windows: WindowSettings = WindowSettings()
     encoder: dict[str, Any]
     """The Hugging Face config of the encoder."""

@@ -1,5 +1,6 @@
 """Extraction with the one-pass model: a document's windows are read apart, then put together."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,6 +13,9 @@ from propter.extraction.pieces import Pieces
 from propter.extraction.reading import Findings, WindowReader
 from propter.extraction.runtime import Runtime
 from propter.extraction.windows import Window, windows_of
+
+_LETTERS_FOR_AN_EVENT = 200  # English prose has one in about 40
+_log = logging.getLogger("propter")
 
 
 class _Task(NamedTuple):
@@ -39,8 +43,20 @@ class OnePassExtractor(Extractor):
         for task, found in ordered_map(read, self._tasks(documents), workers):
             findings.append(found)
             if task.is_last:
-                yield _assemble(task.document, findings)
+                document = _assemble(task.document, findings)
+                if not task.document.has_events:
+                    self._warn_if_unreadable(document)
+                yield document
                 findings = []
+
+    def _warn_if_unreadable(self, document: Document) -> None:
+        enough = _LETTERS_FOR_AN_EVENT * (2 * len(document.events) + 1)
+        text, language = document.text, self.config.language
+        if language and len(text) > enough and sum(map(str.isalpha, text)) > enough:
+            name = text[:30] if document.id is None else document.id
+            _log.warning(
+                "%r: almost no events found; the model reads only %s prose", name, language
+            )
 
     def _tasks(self, documents: Iterator[Document]) -> Iterator[_Task]:
         for document in documents:

@@ -129,7 +129,9 @@ def _starting_point(settings: OnePassSettings) -> tuple[OnePassNetwork, ModelCon
     else:
         folder = model_folder(settings.base)
         config, pieces = read_config(folder), read_pieces(folder)
+        if config.method != "one-pass":
+            raise InputError(f"{folder} is a {config.method} model, which one-pass cannot continue")
         network = read_network(folder, config)
-        config.calibration = (1.0, 0.0)
+        config.calibration, config.language = (1.0, 0.0), None
     config.windows = settings.windows
     return network, config, pieces
