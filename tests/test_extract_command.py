@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import select
 import signal
 import subprocess
 import sys
@@ -197,3 +198,14 @@ def test_the_terminal_shows_links_and_no_control_codes(capsys):
     assert "storm → flood  0.90" in shown
     assert "[b]" in shown
     assert "\x1b" not in shown
+
+
+@posix
+def test_each_line_is_answered_before_the_next_is_sent():
+    with start("--workers", 2, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        for number in range(3):
+            process.stdin.write(json.dumps({"id": number, "text": STORM}).encode() + b"\n")
+            process.stdin.flush()
+            assert select.select([process.stdout], [], [], 60)[0]
+            assert json.loads(process.stdout.readline())["id"] == number
+    assert process.returncode == 0

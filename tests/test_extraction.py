@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 import propter
 from propter import Document, Event
 from propter.errors import InputError
-from propter.extraction import extractor
 from propter.extraction.locating import BUNDLED_MODEL
 
 ARTICLE = (Path(__file__).parent.parent / "examples/article.txt").read_text("utf-8")
@@ -117,8 +116,8 @@ def test_every_pair_of_a_crowded_sentence_is_scored_once(model):
 
 
 def test_input_past_a_limit_is_refused(model):
-    with pytest.raises(InputError, match="the limit is 20,000,000"):
-        model.extract(" " * (extractor.LONGEST_TEXT + 1))
+    with pytest.raises(InputError, match="limit"):
+        model.extract(" " * 20_000_001)
     with pytest.raises(InputError, match="1,001 events in one sentence"):
         model.extract(Document("fire", events=[Event(n, 0, 4, "fire") for n in range(1001)]))
 

@@ -17,7 +17,7 @@ from propter.extraction.config import WindowSettings, read_config
 from propter.extraction.locating import BUNDLED_MODEL
 from propter.extraction.one_pass import OnePassExtractor
 from propter.extraction.runtime import OnnxRuntime, read_pieces
-from propter.methods.one_pass.examples import examples_of, join_examples
+from propter.methods.one_pass.examples import examples_of, join_examples, keep_unknown_tags
 from propter.methods.one_pass.runtime import TorchRuntime
 from propter.training import one_pass, trainer
 from propter.training.api import hold_out
@@ -140,6 +140,12 @@ def test_silence_is_not_learned_as_no():
     assert (partial.links.tolist(), partial.tags.sum()) == ([[1, 0, 1]], 2)
     assert len(examples(line, pairs="sentence")[0].pairs) == 3
     assert len(examples(line, spans=((0, 30),))[0].tags) == 7
+
+
+def test_fine_tuning_keeps_the_base_models_events_where_labels_are_silent(model):
+    (example,) = examples("prose | Ann said the [1 rain] caused [2 delays]. | 1>2", events="linked")
+    keep_unknown_tags(example, model.reader.pieces, model.reader.runtime)
+    assert example.tags.argmax(axis=1).tolist() == [0, 1, 0, 1, 0, 1, 0]
 
 
 def test_joined_passages_keep_their_links_and_gain_only_negatives():

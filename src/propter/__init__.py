@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from propter.extraction.extractor import Extractor as Extractor
     from propter.formats.jsonl import read_jsonl as read_jsonl
     from propter.formats.jsonl import write_jsonl as write_jsonl
+    from propter.formats.results import read_results as read_results
     from propter.formats.sources import read_sources as read_sources
     from propter.graph.causal import build_graph as build_graph
     from propter.loading import load as load
@@ -33,6 +34,7 @@ _HOMES = {
     "build_graph": "graph.causal",
     "load": "loading",
     "read_corpus": "corpora",
+    "read_results": "formats.results",
     "read_sources": "formats.sources",
     "read_jsonl": "formats.jsonl",
     "train": "training.api",

@@ -4,6 +4,8 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -54,8 +56,8 @@ def extract(
     ] = False,
 ) -> None:
     """Find events and causal links. Shows them in a terminal, and otherwise writes JSON Lines."""
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # ONNX Runtime reads this on import
     from propter.extraction.locating import model_folder
+    from propter.extraction.parallel import bursts
     from propter.formats.destination import Destination
     from propter.formats.encoding import STANDARD_INPUT
     from propter.formats.jsonl import encode_line
@@ -79,7 +81,10 @@ def extract(
 
     def results(documents: Iterable["Document"]) -> Iterator["Document"]:
         if not ray:
-            return extractor.extract_many(documents, threshold=threshold, workers=workers)
+            # A program that writes a line and waits for its answer must get one.
+            runs = bursts(documents) if STANDARD_INPUT in sources.inputs else [documents]
+            extract_run = partial(extractor.extract_many, threshold=threshold, workers=workers)
+            return chain.from_iterable(map(extract_run, runs))
         from propter.integrations.ray_job import Job, extract_on_ray
 
         return extract_on_ray(documents, Job(folder, threshold, device, workers), address)

@@ -11,10 +11,15 @@ Scores = NDArray[np.float64]
 OUTSIDE, BEGINS, CONTINUES = range(3)
 
 
+def tag_probabilities(tags: Floats) -> Floats:
+    weights = np.exp(tags - tags.max(axis=1, keepdims=True))
+    probabilities: Floats = weights / weights.sum(axis=1, keepdims=True)
+    return probabilities
+
+
 def decode_triggers(tags: Floats, sentences: Indices, threshold: float) -> tuple[Indices, Floats]:
     """Each trigger's first and last word, and its probability."""
-    weights = np.exp(tags - tags.max(axis=1, keepdims=True))
-    inside = 1 - weights[:, OUTSIDE] / weights.sum(axis=1)
+    inside = 1 - tag_probabilities(tags)[:, OUTSIDE]
     triggers: list[list[int]] = []
     for word in np.flatnonzero(inside >= threshold).tolist():
         follows = (

@@ -7,8 +7,7 @@ from propter.document import Document
 from propter.errors import InputError
 from propter.extraction.config import ModelConfig
 from propter.extraction.parallel import available_cores
-
-LONGEST_TEXT = 20_000_000
+from propter.formats.limits import check_length
 
 
 class Extractor(ABC):
@@ -52,10 +51,6 @@ def _as_document(text: str | Document) -> Document:
         text = Document(text)
     if not isinstance(text, Document):
         raise TypeError(f"expected a str or a Document, not {type(text).__name__}")
-    if len(text.text) > LONGEST_TEXT:
-        raise InputError(
-            f"document {text.id!r} has {len(text.text):,} characters, and the limit is "
-            f"{LONGEST_TEXT:,}. Split it into several documents."
-        )
+    check_length(text.text)
     text.validate()
     return text

@@ -1,7 +1,6 @@
 """Extraction on Ray Data. The driver reads and writes, so nodes need no shared disk."""
 
 import logging
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -32,7 +31,6 @@ class Worker:
     """One process, which loads the model once."""
 
     def __init__(self, model_files: Any, job: Job) -> None:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # ONNX Runtime reads this on import
         import ray
 
         from propter.loading import load

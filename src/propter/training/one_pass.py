@@ -20,7 +20,7 @@ from propter.extraction.one_pass import OnePassExtractor
 from propter.extraction.pieces import Pieces
 from propter.extraction.runtime import OnnxRuntime, read_pieces
 from propter.methods.encoder import Encoder
-from propter.methods.one_pass.examples import examples_of
+from propter.methods.one_pass.examples import examples_of, keep_unknown_tags
 from propter.methods.one_pass.network import OnePassNetwork
 from propter.methods.one_pass.objective import OnePassObjective
 from propter.methods.one_pass.runtime import TorchRuntime
@@ -64,6 +64,12 @@ def train_one_pass(
     ]
     if not any(pool for pool, _ in pools):
         raise InputError("the training data has no labelled text")
+    if not settings.encoder:
+        folder = model_folder(settings.base)
+        base = OnnxRuntime(folder)
+        _report("before", OnePassExtractor(read_config(folder), pieces, base), dev)
+        for example in (example for pool, _ in pools for example in pool):
+            keep_unknown_tags(example, pieces, base)
     plan = plan_epochs(
         pools,
         epochs=settings.epochs,
@@ -83,9 +89,6 @@ def train_one_pass(
         extractor = OnePassExtractor(config, pieces, TorchRuntime(network))
         return best_threshold([Outcomes.of(extractor, part.documents, 1) for part in dev])[1]
 
-    if not settings.encoder:
-        base = model_folder(settings.base)
-        _report("before", OnePassExtractor(read_config(base), pieces, OnnxRuntime(base)), dev)
     network.reader.encoder.freeze(settings.frozen_layers)
     fit(OnePassObjective(network, pieces, schemes[1:]), plan, measure, settings, checkpoint)
     say("Exporting to ONNX and choosing the threshold")

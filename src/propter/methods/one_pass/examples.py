@@ -8,9 +8,9 @@ import numpy as np
 from propter.document import Document, Event, Span
 from propter.extraction.candidates import candidate_pairs
 from propter.extraction.config import WindowSettings
-from propter.extraction.decoding import BEGINS, CONTINUES, OUTSIDE
+from propter.extraction.decoding import BEGINS, CONTINUES, OUTSIDE, tag_probabilities
 from propter.extraction.pieces import Pieces
-from propter.extraction.runtime import Floats
+from propter.extraction.runtime import Floats, Runtime
 from propter.extraction.windows import Indices, Window, windows_of, word_ranges
 from propter.methods.one_pass.network import PHRASE_REACH
 from propter.scoring import Gold
@@ -82,6 +82,17 @@ def join_examples(examples: Sequence[Example], reach: int) -> Example:
         np.concatenate([*(e.links for e in examples), np.zeros((len(strangers), 3), np.float32)]),
         whole=False,
     )
+
+
+def keep_unknown_tags(example: Example, pieces: Pieces, base: Runtime) -> None:
+    """Where the annotation is silent on a word, aim at what the base model says of it.
+
+    Data that marks only some events would otherwise pull every word toward being one.
+    """
+    unknown = ~example.tags.any(axis=1)
+    if unknown.any():
+        _, logits = base.encode(*example.window.encoder_input(pieces))
+        example.tags[unknown] = tag_probabilities(logits)[unknown]
 
 
 def _tag_targets(
