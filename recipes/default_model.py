@@ -23,7 +23,7 @@ TEACHER = {
 }
 STUDENT = {
     "encoder": "sentence-transformers/all-MiniLM-L12-v2",
-    "epochs": 6,
+    "epochs": 5,
     "learning_rate": 1.5e-4,
     "batch_pieces": 1024,
 }

@@ -35,15 +35,15 @@ def texts(data: Path) -> list[Text]:
     news = [_body(d) for d in other_topics(read_corpus(data / "EventStoryLine", "ecb"))[::2]]
     sentences = [Document(text) for text in altlex_sentences(data / "AltLex", 4000)]
     return [
-        Text(Source("Wikipedia articles on events", wikipedia, 0.35, "CC BY-SA")),
-        Text(Source("ECB+ news text", news, 0.3, "CC BY 3.0")),
-        Text(Source("AltLex training sentences", sentences, 0.3, UNLICENSED)),
-        Text(Source("AltLex", read_altlex(data / "AltLex"), 0.4, UNLICENSED), True),
+        Text(Source("Wikipedia articles on events", wikipedia, 0.25, "CC BY-SA")),
+        Text(Source("ECB+ news text", news, 0.2, "CC BY 3.0")),
+        Text(Source("AltLex training sentences", sentences, 0.25, UNLICENSED)),
+        Text(Source("AltLex", read_altlex(data / "AltLex"), 0.3, UNLICENSED), True),
         Text(
-            Source("Causal News Corpus", read_causal_news(data / "CausalNewsCorpus"), 0.25, "CC0"),
+            Source("Causal News Corpus", read_causal_news(data / "CausalNewsCorpus"), 0.2, "CC0"),
             True,
         ),
-        Text(Source("BECAUSE", read_corpus(data / "BECAUSE", "brat"), 0.3, "MIT"), True),
+        Text(Source("BECAUSE", read_corpus(data / "BECAUSE", "brat"), 0.2, "MIT"), True),
     ]
 
 
