@@ -93,6 +93,14 @@ def test_a_killed_run_resumes_to_the_same_model(settings_of, folder_of, tmp_path
     assert len(steps) == 23 + (10 + 1 - 4) * 5  # five steps in an epoch, and four epochs were saved
 
 
+def test_a_retrained_folder_keeps_nothing_of_the_old_memory(settings_of, folder_of, tmp_path):
+    folder = shutil.copytree(folder_of("kade"), tmp_path / "copy")
+    propter.train(TRAIN, folder, method="pair", settings=settings_of("pair") | {"epochs": 1})
+    files = {file.name: file.stat().st_mode for file in folder.iterdir()}
+    assert files.keys() == {"README.md", "config.json", "model.safetensors", "tokenizer.json"}
+    assert len(set(files.values())) == 1
+
+
 def test_raw_text_takes_the_bundled_models_events(folder_of, model):
     text = "The storm caused a flood."
     document = propter.load(folder_of("pair")).extract(text, threshold=0)

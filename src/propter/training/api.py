@@ -29,13 +29,18 @@ def train(
     `dev` chooses the epoch and the threshold; without it, part of `data` is held out for that.
     """
     with needs_extra("train"):
+        from propter.methods.pairwise.storage import remove_leftovers
         from propter.training.one_pass import OnePassSettings, train_one_pass
         from propter.training.pairwise import train_pairwise
+    model: Extractor
     if method == ONE_PASS:
         chosen = OnePassSettings().changed(settings or {})
-        return train_one_pass(*_parts(data, dev, chosen.seed), Path(output), chosen)
-    pairwise = method_named(method).changed(settings or {})
-    return train_pairwise(pairwise, *_parts(data, dev, pairwise.settings.seed), Path(output))
+        model = train_one_pass(*_parts(data, dev, chosen.seed), Path(output), chosen)
+    else:
+        pairwise = method_named(method).changed(settings or {})
+        model = train_pairwise(pairwise, *_parts(data, dev, pairwise.settings.seed), Path(output))
+    remove_leftovers(Path(output), method)
+    return model
 
 
 def hold_out(sources: Sequence[Source], seed: int) -> tuple[list[Source], list[Source]]:

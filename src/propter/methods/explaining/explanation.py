@@ -20,10 +20,10 @@ Reading = dict[str, float]
 
 @dataclass(frozen=True)
 class Analogy:
+    cosine: float
     sentence: str
     start: int
     end: int
-    cosine: float
 
 
 @dataclass(frozen=True)

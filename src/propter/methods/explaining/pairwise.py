@@ -58,7 +58,7 @@ def _add_analogies(
     cosines, rows = (values[0].tolist() for values in head.analogies(features))
     for side, mention in enumerate((pairs[0].first, pairs[0].second)):
         explanation.analogies[mention.event] = [
-            Analogy(*head.memory.quotes[row], cosine)
+            Analogy(cosine, *head.memory.quotes[row])
             for row, cosine in zip(rows[side], cosines[side], strict=True)
         ]
     vectors = torch.stack([features["factual"][:, 1:], head.fused(features)], dim=1).cpu()

@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_model, save_model
 
 from propter.errors import InputError, ModelError
-from propter.extraction.config import TOKENIZER_FILE, WEIGHTS_FILE, ModelConfig
+from propter.extraction.config import CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE, ModelConfig
 from propter.extraction.runtime import read_pieces
 from propter.knowledge.index import KnowledgeIndex
 from propter.methods.encoder import Encoder
@@ -48,7 +48,17 @@ def save_pair_model(model: PairModel, threshold: float, folder: Path) -> ModelCo
     save_model(model, str(folder / WEIGHTS_FILE))
     model.viewer.pieces.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
     config.save(folder)
+    shutil.copymode(folder / CONFIG_FILE, folder / WEIGHTS_FILE)  # safetensors makes it private
     return config
+
+
+def remove_leftovers(folder: Path, method_name: str) -> None:
+    """A model that replaced another must not carry the other's training sentences or index."""
+    method = METHODS.get(method_name)
+    if not (method and method.fusion):
+        (folder / MEMORY_FILE).unlink(missing_ok=True)
+    if not (method and method.knowledge):
+        (folder / KNOWLEDGE_FILE).unlink(missing_ok=True)
 
 
 def load_pair_model(folder: Path, config: ModelConfig, device: str = "cpu") -> PairExtractor:
