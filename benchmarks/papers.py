@@ -8,7 +8,8 @@ import shlex
 import sys
 from pathlib import Path
 
-from papers_plan import RESULTS, RUNS, STATE, Run
+import msgspec
+from papers_plan import RESULTS, RUNS, STATE, WITH_SENTENCES, Run
 
 from propter.benchmark.results import read_result
 from propter.cli import app
@@ -19,13 +20,12 @@ from propter.methods.presets import METHODS, TwoStageSettings
 INDEX = STATE / "conceptnet.sqlite"
 FOLDERS = {"esl": "EventStoryLine", "ctb": "Causal-TimeBank"}
 
-# One schedule for all nine methods, so that they differ in nothing else and can share encoders.
+# The same for all nine methods, so that they are comparable and can share encoders.
 SMALL_SCHEDULE = {
     "encoder": "sentence-transformers/all-MiniLM-L6-v2",
-    "epochs": 2,
     "patience": 0,
-    "learning_rate": 1.5e-4,
-    "head_learning_rate": 1e-3,
+    "learning_rate": 2e-4,
+    "head_learning_rate": 3e-4,
     "warmup": 0.06,
     "weight_decay": 0.01,
     "dropout": 0.1,
@@ -35,19 +35,28 @@ SMALL_SCHEDULE = {
     "sorted_batches": "true",
     "seed": 0,
 }
-SAMPLING = {
-    ("esl", "intra"): {"negatives": 0.3, "positive_copies": 1},
-    ("esl", "all"): {"negatives": 0.05, "positive_copies": 0.5},
-    ("ctb", "intra"): {"negatives": 0.1, "positive_copies": 2},
+FULL = {
+    "esl": {"epochs": 3, "negatives": 1, "positive_copies": 1},
+    "ctb": {"epochs": 3, "negatives": 0.3, "positive_copies": 3},
 }
+# With facts written out, the pairs of a sentence cannot share a pass, and cost ten times as much.
+SAMPLED = {
+    "esl": {"epochs": 2, "negatives": 0.3, "positive_copies": 1},
+    "ctb": {"epochs": 2, "negatives": 0.1, "positive_copies": 2},
+}
+ACROSS = {"epochs": 2, "negatives": 0.05, "positive_copies": 0.5}
 
 
 def settings_of(run: Run, paper_settings: bool) -> dict[str, object]:
     if run.method not in METHODS:
         return {}
     settings: dict[str, object] = {"knowledge": INDEX.as_posix()}
-    if not paper_settings:
-        settings |= SMALL_SCHEDULE | SAMPLING[run.corpus, run.scope]
+    if paper_settings and run.variant == "sampled":
+        settings = msgspec.structs.asdict(METHODS["pair-kg"].settings) | settings | {"reach": 0}
+    elif not paper_settings:
+        sampled = run.method in WITH_SENTENCES or run.variant == "sampled"
+        within = (SAMPLED if sampled else FULL)[run.corpus]
+        settings |= SMALL_SCHEDULE | (ACROSS if run.scope == "all" else within)
         if isinstance(METHODS[run.method].settings, TwoStageSettings):
             settings |= {"second_epochs": 2, "second_negatives": settings["negatives"]}
         if run.method.startswith("cf-eci"):

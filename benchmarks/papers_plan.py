@@ -15,6 +15,7 @@ CF_ECI = ("pair", "cf-eci", "pair-k", "cf-eci-k")
 
 VARIANTS = {
     "": {},
+    "sampled": {},  # `pair` on the schedule of `pair-kg`
     "no-context": {"context_weight": 0},
     "no-events": {"events_weight": 0},
     "no-debiasing": {"context_weight": 0, "events_weight": 0},
@@ -48,8 +49,8 @@ def esl(method: str, variant: str = "", split: str = "topics") -> Run:
     return Run("esl", method, split, "all" if method in BASELINES else "intra", variant)
 
 
-def ctb(method: str) -> Run:
-    return Run("ctb", method, "documents")
+def ctb(method: str, variant: str = "") -> Run:
+    return Run("ctb", method, "documents", variant=variant)
 
 
 def sweep(method: str) -> list[Run]:
@@ -66,6 +67,7 @@ RUNS = list(
             *(esl("cf-eci", variant) for variant in ABLATIONS),
             esl("pair-mean", "no-analogy"),
             *map(esl, WITH_TUPLES + WITH_SENTENCES),
+            esl("pair", "sampled"),
             *(esl("cf-eci-k", variant) for variant in ABLATIONS),
             esl("kade-mean", "no-analogy"),
             *sweep("kade"),
@@ -73,6 +75,7 @@ RUNS = list(
             *map(ctb, PLAIN + WITH_TUPLES),
             *(esl(method, split="pairs") for method in ("pair", "pair-graph", "pair-kg", "kade")),
             *map(ctb, WITH_SENTENCES),
+            ctb("pair", "sampled"),
             Run("esl", "kade", "topics", "all"),
         ]
     )
@@ -92,9 +95,9 @@ CLAIMS = {
         (esl(method, "no-events"), esl(method, "no-context")) for method in ("cf-eci", "cf-eci-k")
     ],
     "Knowledge helps": [
-        (corpus(method), corpus("pair"))
+        (corpus(method), corpus("pair", variant))
         for corpus in (esl, ctb)
-        for method in ("pair-k", "pair-kg")
+        for method, variant in (("pair-k", ""), ("pair-kg", "sampled"))
     ],
     "Analogy helps": [
         (corpus(method), corpus(backbone))

@@ -107,9 +107,9 @@ def claims() -> Iterator[str]:
 
 def results() -> Iterator[str]:
     yield "## EventStoryLine by topic, within sentences"
-    yield main_table([esl(method) for method in (*BASELINES, *METHODS)])
+    yield main_table([*map(esl, (*BASELINES, *METHODS)), esl("pair", "sampled")])
     yield "## Causal-TimeBank, within sentences"
-    yield main_table([ctb(method) for method in (*BASELINES, *METHODS)])
+    yield main_table([*map(ctb, (*BASELINES, *METHODS)), ctb("pair", "sampled")])
     yield CAVEATS["ctb"]
     yield "## EventStoryLine across sentences, by topic"
     across = [run for run in RUNS if (run.split, run.scope) == ("topics", "all")]
