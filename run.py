@@ -21,7 +21,7 @@ def environment(name: str, requirement: str) -> Path:
     if not stamp.exists() or stamp.read_bytes() != project:
         print(f"Installing propter into {name} ...", file=sys.stderr)
         venv.create(folder, with_pip=True, symlinks=os.name != "nt")
-        install = [str(python), "-m", "pip", "install", "--quiet", "--editable", requirement]
+        install = [str(python), "-m", "pip", "install", "-q", "--no-compile", "-e", requirement]
         if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
             sys.exit("The installation failed; pip's message is above.")
         stamp.write_bytes(project)

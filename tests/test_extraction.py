@@ -147,7 +147,8 @@ def test_another_language_gives_a_warning_and_no_links(model, caplog):
     german = (
         "Nach dem heftigen Gewitter am Sonntag standen mehrere Keller unter Wasser, weil die "
         "Kanalisation überlastet war. Die Feuerwehr sperrte deshalb die Hauptstraße, und der "
-        "Busverkehr fiel bis zum nächsten Morgen aus. Verletzt wurde nach Angaben der Polizei niemand."
+        "Busverkehr fiel bis zum nächsten Morgen aus. Verletzt wurde "
+        "nach Angaben der Polizei niemand."
     )
     results = list(model.extract_many([Document(german, "de"), Document(ARTICLE, "en")]))
     assert [bool(document.links) for document in results] == [False, True]

@@ -47,7 +47,8 @@ def link_scores(links: Floats) -> Scores:
 
 def log_odds(scores: Scores) -> Scores:
     inside = scores.clip(1e-9, 1 - 1e-9)
-    return np.log(inside / (1 - inside))
+    odds: Scores = np.log(inside / (1 - inside))
+    return odds
 
 
 def calibrated(scores: Scores, calibration: tuple[float, float]) -> Scores:

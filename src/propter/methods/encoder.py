@@ -18,9 +18,9 @@ _LENGTH_STEP = 8  # few distinct shapes keep the CPU's compiled kernels in their
 
 
 class Encoder(nn.Module):
-    def __init__(self, transformer: nn.Module) -> None:
+    def __init__(self, transformer: Any) -> None:
         super().__init__()
-        self.transformer: Any = transformer
+        self.transformer = transformer
         if getattr(transformer, "pooler", None) is not None:
             self.transformer.pooler = None
         if not torch.cuda.is_available():  # the CPU's fused kernel is slow to differentiate

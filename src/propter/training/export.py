@@ -4,6 +4,7 @@ import copy
 import logging
 import warnings
 from pathlib import Path
+from typing import TypeVar
 
 import onnx
 import onnx_ir
@@ -16,25 +17,35 @@ from torch import Tensor, nn
 from propter.errors import ModelError
 from propter.extraction.config import ENCODER_GRAPH, HEAD_GRAPH, WEIGHTS_FILE, ModelConfig
 from propter.methods.encoder import Encoder
-from propter.methods.one_pass.network import OnePassNetwork
+from propter.methods.one_pass.network import OnePassNetwork, Reader
 from propter.training.quantization import dequantize, quantize_encoder
+
+Module = TypeVar("Module", bound=nn.Module)
 
 _OPSET = 23
 
 
 def export_graphs(network: OnePassNetwork, folder: Path, *, quantize: bool) -> None:
-    network = copy.deepcopy(network).cpu().eval().requires_grad_(False)
-    if quantize:
-        quantize_encoder(network.reader.encoder.transformer)
-    reader_inputs = {"ids": torch.arange(3, 14), "word_starts": torch.arange(1, 8)}
-    head_inputs = {
+    export_reader(network.reader, folder / ENCODER_GRAPH, quantize=quantize)
+    inputs = {
         "words": torch.zeros(7, network.reader.encoder.width),
         "sentences": torch.zeros(7, dtype=torch.int64),
         "events": torch.zeros(5, 2, dtype=torch.int64),
         "pairs": torch.zeros(3, 2, dtype=torch.int64),
     }
-    _export(network.reader, reader_inputs, ["words", "tags"], folder / ENCODER_GRAPH)
-    _export(network.head, head_inputs, ["links", "phrases"], folder / HEAD_GRAPH)
+    _export(_frozen_copy(network.head), inputs, ["links", "phrases"], folder / HEAD_GRAPH)
+
+
+def export_reader(reader: Reader, file: Path, *, quantize: bool) -> None:
+    reader = _frozen_copy(reader)
+    if quantize:
+        quantize_encoder(reader.encoder.transformer)
+    inputs = {"ids": torch.arange(3, 14), "word_starts": torch.arange(1, 8)}
+    _export(reader, inputs, ["words", "tags"], file)
+
+
+def _frozen_copy(module: Module) -> Module:
+    return copy.deepcopy(module).cpu().eval().requires_grad_(False)
 
 
 def _export(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str], file: Path) -> None:
@@ -75,14 +86,14 @@ def read_network(folder: Path, config: ModelConfig) -> OnePassNetwork:
         if (folder / WEIGHTS_FILE).exists():
             network.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS_FILE))
         else:
-            _load_graph(network.reader, folder / ENCODER_GRAPH)
-            _load_graph(network.head, folder / HEAD_GRAPH)
+            load_graph(network.reader, folder / ENCODER_GRAPH)
+            load_graph(network.head, folder / HEAD_GRAPH)
     except Exception as error:  # each library has errors of its own for a damaged file
         raise ModelError(f"the weights in {folder} are missing or damaged: {error}") from error
     return network.eval()
 
 
-def _load_graph(module: nn.Module, file: Path) -> None:
+def load_graph(module: nn.Module, file: Path) -> None:
     stored = {
         tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor))
         for tensor in onnx.load(file, load_external_data=False).graph.initializer
