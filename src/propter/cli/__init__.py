@@ -1,9 +1,11 @@
 """The `propter` command. Each command imports what it needs when it runs, to start quickly."""
 
 import sys
+from typing import Annotated
 
 import typer
 
+from propter import __version__
 from propter.cli.benchmark import benchmark
 from propter.cli.check import check
 from propter.cli.convert import convert
@@ -32,6 +34,21 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(knowledge, name="knowledge")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"propter {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
