@@ -31,6 +31,7 @@ def environment(name: str, requirement: str) -> Path:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("propter needs Python 3.11 or later.")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # modules are compiled on first use instead
     if arguments[:1] == ["test"]:
         python = environment(".venv-test", ".[dev]")
         return subprocess.call([str(python), "-m", "pytest", *arguments[1:]], cwd=ROOT)

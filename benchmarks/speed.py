@@ -144,6 +144,7 @@ if __name__ == "__main__":
     parser.add_argument("--documents", type=int, default=600)
     arguments = parser.parse_args()
     transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     articles = islice(propter.read_jsonl(arguments.articles), arguments.documents)
     figures = measure([article.text for article in articles])
     print(json.dumps({name: round(value, 2) for name, value in figures.items()}, indent=2))
