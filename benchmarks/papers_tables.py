@@ -60,15 +60,16 @@ def main_table(runs: list[Run]) -> str:
     def row(run: Run) -> list[object]:
         published = next((p.intra for p in PUBLISHED[run.corpus] if p.method == run.method), "")
         if not (result := result_of(run)):
-            return [label(run), "", "", NOT_RUN, "", published]
+            return [label(run), "", "", NOT_RUN, "", "", published]
         rates = [float(result.scores["intra"][name]) for name in ("precision", "recall", "f1")]
-        return [label(run), *rates, result.mean_f1["intra"], published, *setup(result)]
+        others = result.mean_f1["intra"], f1_of(run, field="untuned"), published
+        return [label(run), *rates, *others, *setup(result)]
 
-    header = "method | P | R | F1 | mean of folds | published | encoder | epochs | sampling"
-    return table(header, map(row, runs))
+    header = "method | P | R | F1 | mean of folds | F1 at 0.5 | published"
+    return table(f"{header} | encoder | epochs | sampling", map(row, runs))
 
 
-def f1_of(run: Run, scope: str = "intra", field: str = "scores") -> object:
+def f1_of(run: Run, scope: str = "intra", field: str = "scores") -> float | str:
     result = result_of(run)
     return float(getattr(result, field).get(scope, {}).get("f1", 0)) if result else NOT_RUN
 
@@ -82,11 +83,12 @@ def verdict(comparison: Comparison) -> str:
 def claim_row(first: Run, second: Run) -> list[object]:
     row: list[object] = [f"{first.corpus}, {first.split}", f"{label(first)} over {label(second)}"]
     if not all(results := (result_of(first), result_of(second))):
-        return [*row, "", "", "", NOT_RUN]
+        return [*row, "", "", "", "", NOT_RUN]
     found = compare(*results)
     p_value = "" if found.p_value is None else f"{found.p_value:.3f}"
     interval = f"{found.low:+.1f} to {found.high:+.1f}"
-    return [*row, f"{found.difference:+.1f}", interval, p_value, verdict(found)]
+    untuned = f1_of(first, field="untuned") - f1_of(second, field="untuned")
+    return [*row, f"{found.difference:+.1f}", interval, p_value, f"{untuned:+.1f}", verdict(found)]
 
 
 def claims() -> Iterator[str]:
@@ -102,7 +104,8 @@ def claims() -> Iterator[str]:
     yield table(f"claim | {' | '.join(verdicts)}", counts)
     for claim, own in rows.items():
         yield f"### {claim}"
-        yield table("data | comparison | difference | 95% interval | t-test p | verdict", own)
+        header = "data | comparison | difference | 95% interval | t-test p | difference at 0.5"
+        yield table(f"{header} | verdict", own)
 
 
 def results() -> Iterator[str]:
@@ -142,7 +145,7 @@ def analyses() -> Iterator[str]:
         [label(run), f1_of(run), f1_of(run, field="untuned"), *(r.imbalance.values() if r else ())]
         for run, r in zip(runs, map(result_of, runs), strict=True)
     ]
-    yield table("method | F1 | F1 at the threshold 0.5 | ID, development | ID, test", rows)
+    yield table("method | F1 | F1 at 0.5 | ID, development | ID, test", rows)
     yield "## Unseen events"
     yield "F1 after training on a third of EventStoryLine's documents (`--split third`)."
     runs = [esl(method, split="third") for method in CF_ECI]
