@@ -16,7 +16,7 @@ from propter.corpora import Guidelines, read_corpus
 from propter.errors import InputError
 from propter.formats.annotations.brat_output import write_brat
 from propter.formats.annotations.label_studio_output import write_tasks
-from propter.scoring import Gold
+from propter.gold import Gold
 
 EXAMPLES = Path(__file__).parent.parent / "examples" / "annotations"
 TEXT = "The storm caused a flood. Roads closed and crews arrived."

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from propter import Annotation, Document, Event, Link, Phrase, read_jsonl, write_jsonl
 from propter.errors import InputError
 from propter.formats.destination import Destination
-from propter.formats.jsonl import decode_line, encode_line, from_record
+from propter.formats.jsonl import decode_json, decode_line, encode_line, from_record
 from propter.formats.results import read_results
 
 # A high surrogate is left out, since JSON would join it with a low one that follows.
@@ -125,3 +125,7 @@ def test_a_failed_write_keeps_the_earlier_file(tmp_path):
         write_jsonl(failing(), tmp_path / "a.jsonl")
     assert [document.text for document in read_results(tmp_path)] == ["old"]
     assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_numbers_that_json_cannot_write_become_null():
+    assert decode_json("[1e999, NaN, -Infinity, 0.5]") == [None, None, None, 0.5]

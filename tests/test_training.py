@@ -19,6 +19,7 @@ from propter.extraction.one_pass import OnePassExtractor
 from propter.extraction.runtime import OnnxRuntime, read_pieces
 from propter.methods.one_pass.examples import examples_of, join_examples, keep_unknown_tags
 from propter.methods.one_pass.runtime import TorchRuntime
+from propter.scoring import score
 from propter.training import one_pass, trainer
 from propter.training.api import hold_out
 from propter.training.export import read_network
@@ -52,7 +53,7 @@ def full_precision(monkeypatch):
 
 def test_a_model_learns_links_and_their_direction(folder):
     results = propter.load(folder).extract_many(DOCUMENTS)
-    assert propter.scoring.score(DOCUMENTS, results).directed.all.f1 >= 95
+    assert score(DOCUMENTS, results).directed.all.f1 >= 95
 
 
 def test_the_folder_holds_data_only(folder):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from propter.document import Document, Event
-from propter.scoring import Gold
+from propter.gold import Gold
 
 _SPLIT_FOLDERS = {"train", "dev", "development", "valid", "validation", "test"}
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from propter.document import Document
 from propter.errors import InputError
 from propter.extraction.extractor import Extractor
+from propter.gold import Gold
 from propter.progress import progress
-from propter.scoring import Gold, Scores, score
+from propter.scoring import Scores, score
 
 
 def evaluate_model(

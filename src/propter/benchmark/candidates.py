@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from propter.document import Document, Event
-from propter.scoring import Gold, Pair
+from propter.gold import Gold, Pair
 
 
 @dataclass(frozen=True, slots=True)

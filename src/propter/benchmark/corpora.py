@@ -12,8 +12,8 @@ from propter.corpora.files import descend, reading
 from propter.document import Document
 from propter.errors import InputError
 from propter.formats.fetching import cache_folder, streaming
+from propter.gold import Gold
 from propter.progress import say
-from propter.scoring import Gold
 
 _UNSCORED_CLASSES = ("_ASPECTUAL", "_CAUSATIVE", "_PERCEPTION", "_REPORTING")
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 from propter.benchmark.candidates import Candidate, candidates_of
 from propter.document import Document
 from propter.errors import InputError
-from propter.scoring import Gold
+from propter.gold import Gold
 
 Item = TypeVar("Item")
 

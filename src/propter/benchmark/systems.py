@@ -11,12 +11,12 @@ from propter.benchmark.baselines import BASELINES, Scorer
 from propter.benchmark.candidates import candidates_of
 from propter.document import Document, Link
 from propter.errors import InputError
+from propter.gold import Gold
 from propter.knowledge.index import KnowledgeIndex
 from propter.methods.pairwise.counterfactual import CounterfactualHead
 from propter.methods.pairwise.extractor import links_of
 from propter.methods.pairwise.pairs import decided_pairs
 from propter.methods.presets import METHODS, ONE_PASS, CounterfactualSettings, Method
-from propter.scoring import Gold
 from propter.training.checkpoint import Checkpoint
 from propter.training.one_pass import OnePassSettings, train_one_pass
 from propter.training.pairwise import PairTraining

@@ -1,6 +1,7 @@
 """The JSON Lines format: input, output and training data. See docs/format.md."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -150,7 +151,7 @@ def encode_line(document: Document) -> bytes:
 def decode_json(text: str | bytes) -> Any:
     """Plain values. NaN and Infinity, which JSON lacks but Python writes, become None."""
     try:
-        return json.loads(text, parse_constant=lambda _: None)
+        return json.loads(text, parse_float=_finite, parse_constant=_finite)
     except json.JSONDecodeError as error:
         place = (
             f"line {error.lineno}" if error.doc.strip().count("\n") else f"column {error.pos + 1}"
@@ -158,6 +159,11 @@ def decode_json(text: str | bytes) -> Any:
         raise InputError(f"not valid JSON: {error.msg.removesuffix(' at')} at {place}") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"not valid JSON: {error}") from error
+
+
+def _finite(number: str) -> float | None:
+    value = float(number)
+    return value if math.isfinite(value) else None
 
 
 def decode_line(line: str | bytes) -> Document:

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from propter.document import Document
 from propter.extraction.decoding import calibrated, log_odds
 from propter.extraction.extractor import Extractor
-from propter.scoring import Gold
+from propter.gold import Gold
 
 _LOWEST_SCORE = 0.002
 _HIGHEST_SCORE = 0.99995  # what a score that was rounded up to 1 stands for

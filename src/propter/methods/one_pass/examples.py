@@ -12,8 +12,8 @@ from propter.extraction.decoding import BEGINS, CONTINUES, OUTSIDE, tag_probabil
 from propter.extraction.pieces import Pieces
 from propter.extraction.runtime import Floats, Runtime
 from propter.extraction.windows import Indices, Window, windows_of, word_ranges
+from propter.gold import Gold
 from propter.methods.one_pass.network import PHRASE_REACH
-from propter.scoring import Gold
 
 UNKNOWN = -100
 

@@ -15,7 +15,7 @@ from propter.extraction.candidates import candidate_pairs
 from propter.extraction.config import WindowSettings
 from propter.extraction.pieces import Pieces
 from propter.extraction.windows import Sentence, windows_of, word_ranges
-from propter.scoring import Gold
+from propter.gold import Gold
 
 Ids = tuple[int, ...]
 
