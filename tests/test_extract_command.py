@@ -68,7 +68,8 @@ def test_problems_are_named_and_the_rest_is_done(run):
     ]
     results = list(read_results("out.jsonl"))
     assert [result.id for result in results] == ["a.jsonl#1", "a.jsonl#3", "b.txt"]
-    assert results[2].links[0].cause.start == len("A title\r\n\r\nThe ")
+    starts = {link.cause.text: link.cause.start for link in results[2].links}
+    assert starts["storm"] == len("A title\r\n\r\nThe ")
 
 
 @pytest.mark.parametrize(
