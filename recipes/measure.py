@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from sources import development_sources, held_out_news, other_languages
 
 import propter
+from propter.benchmark.splits import DEVELOPMENT_TOPICS
 from propter.corpora import read_corpus
 from propter.evaluation import evaluate_model
 from propter.scoring import Counts, Scores
@@ -41,7 +42,8 @@ def summary(scores: Scores) -> dict[str, object]:
 
 def unseen_sources(data: Path) -> list[Source]:
     """Data that neither trained the model nor chose anything about it."""
-    storyline = [d for d in read_corpus(data / "EventStoryLine", "esl") if d.meta["topic"] > 35]
+    stories = read_corpus(data / "EventStoryLine", "esl")
+    storyline = [d for d in stories if d.meta["topic"] in DEVELOPMENT_TOPICS]
     return [
         Source("AQUAINT, every fifth document", held_out_news(data)),
         Source("EventStoryLine topics 37 and 41", storyline),

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from propter.benchmark.splits import DEVELOPMENT_TOPICS
 from propter.corpora import read_corpus
 from propter.document import Document
 from propter.training.settings import Source
@@ -10,7 +11,6 @@ from propter.training.settings import Source
 PASSAGES = Path(__file__).parent.parent / "data" / "passages"
 UNLICENSED = "none stated"
 OWN_SCHEME = ""
-DEVELOPMENT_TOPICS = (37, 41)
 
 
 def teaching(documents: list[Document], **changes) -> list[Document]:

@@ -24,6 +24,7 @@ from propter.methods.one_pass.examples import examples_of, keep_unknown_tags
 from propter.methods.one_pass.network import OnePassNetwork
 from propter.methods.one_pass.objective import OnePassObjective
 from propter.methods.one_pass.runtime import TorchRuntime
+from propter.methods.presets import ONE_PASS
 from propter.progress import say
 from propter.scoring import Scores
 from propter.training.batching import plan_epochs
@@ -52,7 +53,8 @@ def train_one_pass(
 ) -> OnePassExtractor:
     """Write a model folder. The model follows the annotation scheme of the first document."""
     check_output(output)
-    network, config, pieces = _starting_point(settings)
+    folder = None if settings.encoder else model_folder(settings.base)
+    network, config, pieces = _starting_point(settings, folder)
     documents = [document for source in sources for document in source.documents]
     config.phrases |= any(event.phrase for document in documents for event in document.events)
     pools = [
@@ -64,8 +66,7 @@ def train_one_pass(
     ]
     if not any(pool for pool, _ in pools):
         raise InputError("the training data has no labelled text")
-    if not settings.encoder:
-        folder = model_folder(settings.base)
+    if folder:
         base = OnnxRuntime(folder)
         _report("before", OnePassExtractor(read_config(folder), pieces, base), dev)
         for example in (example for pool, _ in pools for example in pool):
@@ -121,7 +122,9 @@ def _report(when: str, extractor: OnePassExtractor, dev: Sequence[Source]) -> di
     return report
 
 
-def _starting_point(settings: OnePassSettings) -> tuple[OnePassNetwork, ModelConfig, Pieces]:
+def _starting_point(
+    settings: OnePassSettings, folder: Path | None
+) -> tuple[OnePassNetwork, ModelConfig, Pieces]:
     torch.manual_seed(settings.seed)
     if settings.encoder and settings.base:
         raise InputError("start from an encoder or from a model, not both")
@@ -130,9 +133,9 @@ def _starting_point(settings: OnePassSettings) -> tuple[OnePassNetwork, ModelCon
         config = ModelConfig(encoder_name=settings.encoder, encoder=encoder.describe())
         network = OnePassNetwork(encoder)
     else:
-        folder = model_folder(settings.base)
+        assert folder
         config, pieces = read_config(folder), read_pieces(folder)
-        if config.method != "one-pass":
+        if config.method != ONE_PASS:
             raise InputError(f"{folder} is a {config.method} model, which one-pass cannot continue")
         network = read_network(folder, config)
         config.calibration, config.language = (1.0, 0.0), None
